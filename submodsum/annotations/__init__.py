@@ -1,0 +1,1 @@
+"""The annotation model and its checks."""

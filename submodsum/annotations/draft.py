@@ -1,0 +1,176 @@
+"""An annotation under construction. Every reader fills one, so all formats share its checks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from submodsum.annotations.findings import Finding, raise_errors
+from submodsum.annotations.model import MAX_RATING, Annotation, Concept, Event, Unit, fold
+from submodsum.errors import AnnotationError, did_you_mean
+from submodsum.timeline import DECIMALS, Timeline
+
+MAX_UNITS = 500_000
+MAX_CONCEPTS = 50_000
+MAX_SECONDS = 1e8  # three years
+
+
+@dataclass
+class Draft:
+    """Collects concepts, units and events, and notes each fault instead of stopping at it.
+
+    >>> draft = Draft(source="typed", video="match")
+    >>> goal = draft.declare("Goal", rating=10, place="line 1")
+    >>> draft.add_unit(0, 5, Unit((goal,)), place="line 2")
+    >>> draft.build()
+    <Annotation 'match': 1 units, 1 concepts, 0 events>
+    """
+
+    source: str
+    video: str
+    timed: bool = True
+    fps: Fraction | None = None
+    description: str = ""
+    concepts: list[Concept] = field(default_factory=list)
+    units: list[Unit] = field(default_factory=list)
+    starts: list[float] = field(default_factory=list)
+    ends: list[float] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    events: dict[Hashable, tuple[Event, list[int]]] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    _index: dict[tuple[str, str], int] = field(default_factory=dict)
+    _named: dict[str, list[int]] = field(default_factory=dict)
+    _resolved: dict[tuple[str | None, str], int | str] = field(default_factory=dict)
+
+    def error(self, place: str, message: str, unit: int | None = None) -> None:
+        self.findings.append(Finding("error", place, message, unit))
+
+    def warning(self, place: str, message: str, unit: int | None = None) -> None:
+        self.findings.append(Finding("warning", place, message, unit))
+
+    def declare(
+        self, name: str, category: str = "", rating: float | None = None, *, place: str
+    ) -> int:
+        """The index of a concept, which is added to the vocabulary if it is new."""
+        concept = Concept(name.strip(), category.strip())
+        index = self._index.setdefault(concept.key, len(self.concepts))
+        if index == len(self.concepts):
+            self._refuse_past(MAX_CONCEPTS, index, "concepts")
+            self.concepts.append(concept)
+            self._named.setdefault(fold(name), []).append(index)
+            self._resolved.clear()
+        if rating is not None:
+            earlier = self.concepts[index].rating
+            if earlier not in (None, rating):
+                self.error(
+                    place, f"{concept.label!r} is rated both {earlier:g} and {rating:g}. Keep one."
+                )
+            self.rate(index, rating, place)
+        return index
+
+    def rate(self, concept: int, rating: float, place: str) -> None:
+        checked = self.checked_rating(rating, repr(self.concepts[concept].label), place)
+        self.concepts[concept] = self.concepts[concept]._replace(rating=checked)
+
+    def checked_rating(self, rating: float, what: str, place: str) -> float:
+        if 0 <= rating <= MAX_RATING:
+            return float(rating)
+        self.error(place, f"{what} is rated {rating}. Ratings run from 0 to {MAX_RATING}.")
+        return 0.0
+
+    def named(self, name: str, category: str | None = None) -> list[int]:
+        """The declared concepts of that name, in one category or in any."""
+        if category is None:
+            return self._named.get(fold(name), [])
+        index = self._index.get((fold(category), fold(name)))
+        return [] if index is None else [index]
+
+    def look_up(self, tags: Iterable[tuple[str | None, str]], place: str) -> tuple[int, ...]:
+        """The declared concepts that the next unit's (category, name) tags stand for."""
+        found = set()
+        for tag in tags:
+            if (concept := self._resolved.get(tag)) is None:
+                concept = self._resolved[tag] = self._resolve(*tag)
+            if isinstance(concept, str):
+                self.error(place, concept, len(self.units))
+            else:
+                found.add(concept)
+        return tuple(sorted(found))
+
+    def _resolve(self, category: str | None, name: str) -> int | str:
+        """The concept's index, or why there is none."""
+        if len(matches := self.named(name, category)) == 1:
+            return matches[0]
+        homes = " and ".join(repr(self.concepts[c].category) for c in self.named(name))
+        if matches:
+            return f'{name!r} is in the categories {homes}. Write ["category", "{name}"].'
+        where = "" if category is None else f" in the category {category!r}"
+        if homes:
+            return f"unknown keyword {name!r}{where}. It is declared in {homes}."
+        # Searching is slow, and a file with this many faults has the wrong vocabulary anyway.
+        known = (concept.name for concept in self.concepts) if len(self.findings) < 200 else ()
+        hint = did_you_mean(name, known)
+        return f"unknown keyword {name!r}{where}.{hint} Correct it, or declare it."
+
+    def add_unit(self, start: float, end: float, unit: Unit, *, place: str) -> None:
+        index = len(self.units)
+        self._refuse_past(MAX_UNITS, index, "units")
+        previous_end = self.ends[-1] if index else 0.0
+        if not 0 <= start < end - 10**-DECIMALS <= MAX_SECONDS:
+            self.error(
+                place,
+                f"the unit runs from {start} to {end}. "
+                f"It must have a length above 0, and lie between 0 and {MAX_SECONDS:.0f} seconds.",
+                index,
+            )
+            start, end = previous_end, previous_end
+        elif start < previous_end and not math.isclose(start, previous_end, abs_tol=1e-6):
+            self.error(
+                place,
+                f"the unit starts at {start:g}, but the one before it ends at {previous_end:g}. "
+                "Units must be in order and must not overlap.",
+                index,
+            )
+        if unit.rating is not None:
+            unit = unit._replace(rating=self.checked_rating(unit.rating, "the unit", place))
+        self.units.append(unit)
+        self.starts.append(max(start, previous_end))
+        self.ends.append(end)
+        self.places.append(place)
+
+    def join_event(self, key: Hashable, name: str, rating: float | None = None) -> None:
+        """Put the latest unit in the event that `key` identifies."""
+        if key not in self.events:
+            if rating is not None:
+                rating = self.checked_rating(rating, f"the event {name!r}", self.places[-1])
+            self.events[key] = Event(name, (), rating), []
+        self.events[key][1].append(len(self.units) - 1)
+
+    def assemble(self) -> Annotation:
+        """The annotation as far as it could be read, whatever the findings."""
+        starts, ends = (np.array(t, float).round(DECIMALS) for t in (self.starts, self.ends))
+        return Annotation(
+            video=self.video,
+            timeline=Timeline(starts, ends, self.timed, self.fps),
+            concepts=tuple(self.concepts),
+            units=tuple(self.units),
+            events=tuple(e._replace(units=tuple(units)) for e, units in self.events.values()),
+            description=self.description,
+        )
+
+    def build(self) -> Annotation:
+        """The annotation, or an error that lists what makes it unusable."""
+        raise_errors(self.source, self.findings)
+        if not self.units:
+            raise AnnotationError(f"{self.source}: there are no units. Annotate at least one.")
+        return self.assemble()
+
+    def _refuse_past(self, limit: int, count: int, what: str) -> None:
+        if count >= limit:
+            raise AnnotationError(
+                f"{self.source}: more than {limit:,} {what}, which is the limit. Split the video."
+            )

@@ -1,0 +1,53 @@
+"""The `submodsum` command: finds the subcommands, and turns errors into short messages."""
+
+import importlib
+import logging
+import pkgutil
+import warnings
+from typing import Any
+
+import click
+
+from submodsum import __version__
+from submodsum.cli import commands
+from submodsum.errors import SubmodsumError, SubmodsumWarning
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(m.name.replace("_", "-") for m in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", SubmodsumWarning)
+            warnings.showwarning = lambda text, *_, **__: click.echo(f"Warning: {text}", err=True)
+            try:
+                return super().invoke(ctx)
+            except SubmodsumError as error:
+                raise click.ClickException(str(error)) from error
+            except BrokenPipeError:
+                raise  # click ends quietly, as `| head` expects
+            except OSError as error:
+                place = f"{error.filename}: " if error.filename else ""
+                raise click.ClickException(f"{place}{error.strerror or error}.") from error
+            except MemoryError as error:
+                raise click.ClickException("Out of memory. Try a smaller input.") from error
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="submodsum")
+def main() -> None:
+    """Generate, evaluate and learn from video summaries."""
+    log = logging.getLogger("submodsum")
+    log.setLevel(logging.INFO)
+    log.handlers = [_Notices()]

@@ -1,0 +1,55 @@
+"""What goes wrong in ways that a user can mend. Messages give the place, the cause and the fix."""
+
+import difflib
+import importlib
+import warnings
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class SubmodsumError(ValueError):
+    """An input or a request cannot be used as given."""
+
+
+class AnnotationError(SubmodsumError):
+    """An annotation cannot be used as written."""
+
+
+class MissingExtraError(SubmodsumError, ImportError):
+    """A feature needs an optional dependency that is not installed."""
+
+
+class SubmodsumWarning(UserWarning):
+    """The result is usable, but is not quite what was asked for."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SubmodsumWarning, stacklevel=3)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or nothing if none is near.
+
+    >>> did_you_mean("gaol", ["Goal", "Foul"])
+    " Did you mean 'Goal'?"
+    """
+    spellings = {name.casefold(): name for name in known}
+    nearest = difflib.get_close_matches(word.casefold(), spellings, n=1)
+    return f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+
+
+def unknown_choice(what: str, word: str, known: Iterable[str]) -> SubmodsumError:
+    choices = list(known)
+    return SubmodsumError(
+        f"Unknown {what} {word!r}.{did_you_mean(word, choices)} Choose from: {', '.join(choices)}."
+    )
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f'This needs {error.name}. In the submodsum folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Set functions, one per file, and their weighted mixtures."""

@@ -1,0 +1,1 @@
+"""Readers of annotations, one per format. Each fills a `Draft`."""

@@ -1,0 +1,1 @@
+"""Measures of a summary, as pure functions, one family per file."""

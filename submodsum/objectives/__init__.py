@@ -1,0 +1,1 @@
+"""The named terms of a summary, built from an annotation or from features."""

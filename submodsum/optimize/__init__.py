@@ -1,0 +1,1 @@
+"""Maximization of set functions, one algorithm per file."""

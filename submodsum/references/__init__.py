@@ -1,0 +1,1 @@
+"""Many good and different reference summaries from one annotation."""
