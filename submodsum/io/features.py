@@ -1,0 +1,107 @@
+"""Feature files: our `.npz`, which keeps the whole record, and a bare table in `.npy`."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from submodsum.errors import SubmodsumError
+from submodsum.features import Clock, Features
+from submodsum.io.files import PathLike, check_format, conform, replacing
+from submodsum.timeline import parse_fps
+
+FORMAT = "submodsum.features"
+VERSION = 1
+SUFFIXES = (".npz", ".npy")
+MAX_BYTES = 8 * 2**30
+_CUE = "cue_"
+
+
+@dataclass
+class _Header:
+    n_frames: int
+    fps: str | None = None
+    video: str = ""
+    kind: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+def write_features(features: Features, path: PathLike) -> None:
+    """Write the whole record to `.npz`, or the rows alone to `.npy`."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise SubmodsumError(f"{path}: a feature file ends in .npz or .npy.")
+    fps = str(features.fps) if features.fps else None
+    header = _Header(features.n_frames, fps, features.video, features.kind, features.settings)
+    arrays: dict[str, Any] = {
+        "header": json.dumps({"format": FORMAT, "version": VERSION, **vars(header)}),
+        "features": features.rows,
+        "picks": features.picks,
+        "times": features.times,  # for other programs; we work them out from the clock
+        "cuts": features.cuts,
+        "frame_edges": features.clock.edges,
+        **{_CUE + name: values for name, values in features.cues.items()},
+    }
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        if suffix == ".npy":
+            np.save(file, features.rows)
+        else:
+            np.savez(file, **{name: a for name, a in arrays.items() if a is not None})
+
+
+def read_features(path: PathLike, fps: str | float | Fraction | None = None) -> Features:
+    """Read a feature file. `fps` gives the rows per second of a bare table, which has no times."""
+    arrays = _load(path)
+    header = _header(arrays.pop("header"), path) if "header" in arrays else None
+    if "features" not in arrays and (header or len(arrays) != 1):
+        raise SubmodsumError(f"{path}: expected an array 'features', but found {list(arrays)}.")
+    try:
+        if header is None:
+            rows = arrays.get("features", next(iter(arrays.values())))
+            return Features.of(rows, None if fps is None else parse_fps(fps), Path(path).stem)
+        rate = Fraction(header.fps) if header.fps and parse_fps(header.fps) else None
+        return Features(
+            arrays["features"],
+            arrays.get("picks", np.empty(0)),
+            Clock(header.n_frames, rate, arrays.get("frame_edges")),
+            arrays.get("cuts"),
+            header.video,
+            header.kind,
+            {name.removeprefix(_CUE): a for name, a in arrays.items() if name.startswith(_CUE)},
+            header.settings,
+        )
+    except SubmodsumError as error:
+        raise SubmodsumError(f"{path}: {error}") from error
+
+
+def _header(text: np.ndarray, path: PathLike) -> _Header:
+    try:
+        document = json.loads(str(text))
+    except (ValueError, RecursionError) as error:
+        raise SubmodsumError(f"{path}: its header is not JSON. Make the file again.") from error
+    check_format(document, FORMAT, VERSION, path)
+    return conform(document, _Header, path)
+
+
+def _load(path: PathLike) -> dict[str, np.ndarray]:
+    try:
+        with Path(path).open("rb") as file:
+            loaded = np.load(file, allow_pickle=False)
+            if isinstance(loaded, np.ndarray):
+                return {"features": loaded}
+            if sum(member.file_size for member in loaded.zip.infolist()) <= MAX_BYTES:
+                return {name: np.asarray(loaded[name]) for name in loaded.files}
+    except OSError as error:
+        raise SubmodsumError(f"{path}: cannot read it: {error.strerror or error}.") from error
+    except (ValueError, EOFError, MemoryError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+        raise SubmodsumError(
+            f"{path}: not a whole NumPy file of plain numbers. It may be cut short, or hold "
+            "pickled objects, which are never loaded. Save a table of numbers with numpy.save."
+        ) from error
+    raise SubmodsumError(f"{path}: it unpacks to over {MAX_BYTES >> 30} GiB, which is the limit.")
