@@ -1,0 +1,90 @@
+"""Excel workbooks, as rows of text."""
+
+import datetime
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+from submodsum.errors import SubmodsumError, unknown_choice
+from submodsum.io.files import MAX_TEXT_BYTES, PathLike, read_bytes, replacing
+
+Sheets = dict[str, list[list[str]]]
+
+
+def read_sheets(path: PathLike, sheet: str | None, max_rows: int, max_cells: int) -> Sheets:
+    """The named sheet, or all visible ones. A formula gives its stored result, or else its text."""
+    content = io.BytesIO(read_bytes(path))
+
+    def load(data_only: bool) -> Sheets:
+        book = openpyxl.load_workbook(content, read_only=True, data_only=data_only)
+        if sheet is not None and sheet not in book.sheetnames:
+            raise unknown_choice(f"sheet of {path}:", sheet, book.sheetnames)
+        sheets: Sheets = {}
+        n_cells = 0
+        for page in book.worksheets:
+            if page.title == sheet or (sheet is None and page.sheet_state == "visible"):
+                page.reset_dimensions()  # some programs state them wrongly
+                rows = sheets[page.title] = []
+                for row in page.iter_rows():
+                    n_cells += len(row)
+                    if len(rows) >= max_rows or n_cells > max_cells:
+                        raise SubmodsumError(
+                            f"{path}: more than {max_rows:,} rows or {max_cells:,} cells, "
+                            "which is the limit."
+                        )
+                    rows.append([_text(cell) for cell in row])
+        return sheets or {"": []}
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MAX_TEXT_BYTES:
+            raise SubmodsumError(f"{path}: unpacks to more than {MAX_TEXT_BYTES >> 20} MiB.")
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
+            sheets = load(data_only=False)
+            if any(cell[:1] == "=" for rows in sheets.values() for row in rows for cell in row):
+                for name, results in load(data_only=True).items():
+                    sheets[name] = [
+                        [result or typed for result, typed in zip(*pair, strict=True)]
+                        for pair in zip(results, sheets[name], strict=True)
+                    ]
+        return sheets
+    except (SubmodsumError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl has no one exception for a damaged file
+        raise SubmodsumError(
+            f"{path}: not an .xlsx workbook, or a damaged one ({error}). Save it again."
+        ) from error
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime.time):
+        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        shown = f"{minutes // 60:.0f}:{minutes % 60:02.0f}"
+        # Excel stores a typed 1:30 as an hour and a half. Keep what was typed, as its CSV would.
+        typed_so = "s" not in cell.number_format.lower() and not seconds
+        return shown if typed_so else f"{shown}:{seconds:09.6f}"
+    return "" if value is None else str(value)
+
+
+def write_sheet(path: PathLike, rows: Iterable[Sequence[Any]]) -> None:
+    book = openpyxl.Workbook(write_only=True)
+    page = book.create_sheet()
+
+    def stored(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        cell = WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+        cell.data_type, cell.quotePrefix = "s", True  # text, even once it has been edited
+        return cell
+
+    with replacing(path) as scratch:
+        for row in rows:
+            page.append([stored(value) for value in row])
+        book.save(scratch)
