@@ -1,1 +1,5 @@
-"""Measures of a summary, as pure functions, one family per file."""
+"""Measures of summaries, as pure functions: one family in each file."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,5 @@
+"""Judge summaries: the selection protocol, data sets, baselines and their statistics."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,11 @@
+from .selection import frame_capacity as frame_capacity
+from .selection import keyframes_to_keyshots as keyframes_to_keyshots
+from .selection import keyframes_to_scores as keyframes_to_scores
+from .selection import keyshots_to_intervals as keyshots_to_intervals
+from .selection import keyshots_to_keyframes as keyshots_to_keyframes
+from .selection import keyshots_to_scores as keyshots_to_scores
+from .selection import scores_to_keyframes as scores_to_keyframes
+from .selection import scores_to_keyshots as scores_to_keyshots
+from .selection import segment_means as segment_means
+from .selection import spread_scores as spread_scores
+from .selection import training_summary as training_summary

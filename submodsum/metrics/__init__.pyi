@@ -1,0 +1,16 @@
+from .accumulation import accumulation_curve as accumulation_curve
+from .agreement import cronbach_alpha as cronbach_alpha
+from .agreement import human_f_score as human_f_score
+from .agreement import human_rank_correlation as human_rank_correlation
+from .frames import f_score as f_score
+from .frames import f_score_table as f_score_table
+from .highlights import highlight_score as highlight_score
+from .keyframes import cus as cus
+from .keyframes import hue_histogram as hue_histogram
+from .layout import uniformity as uniformity
+from .layout import visual_continuity as visual_continuity
+from .moments import moment_score as moment_score
+from .ranks import kendall_tau as kendall_tau
+from .ranks import rank_correlation as rank_correlation
+from .ranks import rank_correlation_tables as rank_correlation_tables
+from .ranks import spearman_rho as spearman_rho
