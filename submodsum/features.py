@@ -13,6 +13,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.timeline import DECIMALS, Timeline
 
 MAX_FRAMES = 100_000_000  # over a month of video
+HISTOGRAMS = "histograms"  # the kind of features that needs no model
 
 
 @dataclass(frozen=True, eq=False)

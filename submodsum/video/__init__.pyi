@@ -1,0 +1,11 @@
+from .editing import write_edl as write_edl
+from .editing import write_otio as write_otio
+from .encode import write_video as write_video
+from .extract import extract_features as extract_features
+from .frames import grab_frames as grab_frames
+from .network import Network as Network
+from .probe import Video as Video
+from .probe import probe_video as probe_video
+from .scan import Scan as Scan
+from .scan import scan_video as scan_video
+from .storyboard import write_storyboard as write_storyboard

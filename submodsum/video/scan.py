@@ -1,0 +1,59 @@
+"""One pass over a video, which finds its clock, its hard cuts and how much each frame changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from submodsum.features import Clock
+from submodsum.io.files import PathLike
+from submodsum.parallel import Progress, no_progress
+from submodsum.segmentation.hard_cuts import CutDetector
+from submodsum.video.decode import all_packets, av, decoded, opened
+from submodsum.video.pictures import Upright
+from submodsum.video.stamps import Stamps
+
+THUMBNAIL = 64, 36
+
+Visitor = Callable[[int, float, Any, np.ndarray], None]
+"""Called with each frame's number and time, the PyAV frame, and its upright RGB thumbnail."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """`changes` are each frame's mean absolute difference from the one before, from 0 to 255."""
+
+    clock: Clock
+    cuts: list[int]
+    changes: np.ndarray
+
+    @property
+    def motion(self) -> np.ndarray:
+        """The changes within shots: the first frame of a shot takes that of the next frame."""
+        motion, firsts = self.changes.copy(), np.array([0, *self.cuts])
+        motion[firsts] = 0
+        motion[firsts] = motion.take(firsts + 1, mode="clip")
+        return motion
+
+
+def scan_video(
+    path: PathLike, *, visit: Visitor | None = None, progress: Progress = no_progress
+) -> Scan:
+    """Decode the video as a stream. Of each frame only its time and its change are kept."""
+    detector, shrink = CutDetector(), None
+    with opened(path) as (container, stream):
+        stamps = Stamps(stream, path)
+        seconds = (container.duration or 0) / av.time_base
+        expected = stream.frames or round(seconds * (stream.average_rate or 0))
+        for number, frame in enumerate(decoded(all_packets(container, stream, path))):
+            # Picking pixels costs a fiftieth of decoding, and averaging them as much as decoding.
+            shrink = shrink or Upright(frame, *THUMBNAIL, "rgb24", interpolation="POINT")
+            thumbnail = shrink(frame).to_ndarray()
+            detector.add(thumbnail)
+            time = stamps.add(frame)
+            if visit:
+                visit(number, time, frame, thumbnail)
+            if not number % 64:
+                progress(number, max(expected, number))
+    return Scan(stamps.clock(), detector.finish(), np.array(detector.changes))
