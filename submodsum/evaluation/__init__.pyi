@@ -1,3 +1,6 @@
+from .datasets import AnnotatedVideo as AnnotatedVideo
+from .datasets import Dataset as Dataset
+from .datasets import LabelledVideo as LabelledVideo
 from .selection import frame_capacity as frame_capacity
 from .selection import keyframes_to_keyshots as keyframes_to_keyshots
 from .selection import keyframes_to_scores as keyframes_to_scores
@@ -9,3 +12,8 @@ from .selection import scores_to_keyshots as scores_to_keyshots
 from .selection import segment_means as segment_means
 from .selection import spread_scores as spread_scores
 from .selection import training_summary as training_summary
+from .splits import Split as Split
+from .splits import describe_splits as describe_splits
+from .splits import epoch_scores as epoch_scores
+from .splits import make_folds as make_folds
+from .summary import Summary as Summary

@@ -1,0 +1,175 @@
+"""The videos of a benchmark, with what people said about them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from submodsum.annotations.model import Annotation
+from submodsum.errors import SubmodsumError, did_you_mean
+from submodsum.evaluation.selection import keyshots_to_scores, segment_lengths, spread_scores
+from submodsum.evaluation.summary import Summary
+from submodsum.features import Clock, Features
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledVideo:
+    """A video with labels per frame, as in TVSum, SumMe and the h5 layout.
+
+    `user_summaries` (masks) and `user_scores` have a row per person and a column per frame.
+    `lengths` are those of its segments. `rows` and `gtscore` have an entry for each of `picks`.
+    `key` is its name in h5 and split files, such as `video_7`.
+    """
+
+    name: str
+    n_frames: int
+    key: str = ""
+    fps: Fraction | None = None
+    category: str = ""
+    user_summaries: np.ndarray | None = field(default=None, repr=False)
+    user_scores: np.ndarray | None = field(default=None, repr=False)
+    lengths: np.ndarray | None = field(default=None, repr=False)
+    picks: np.ndarray | None = field(default=None, repr=False)
+    rows: np.ndarray | None = field(default=None, repr=False)
+    gtscore: np.ndarray | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        for labels in (self.user_summaries, self.user_scores):
+            if labels is not None and (labels.shape[1:] != (self.n_frames,) or not len(labels)):
+                raise SubmodsumError(
+                    f"{self.name} has {self.n_frames} frames, but labels of shape {labels.shape}. "
+                    "Give a row for each person and a column for each frame."
+                )
+        if self.lengths is not None:
+            segment_lengths(self.lengths, self.n_frames)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.n_frames, self.fps)
+
+    @property
+    def annotators(self) -> np.ndarray:
+        """What scores are correlated with: each person's scores, or else their summary."""
+        labels = self.user_summaries if self.user_scores is None else self.user_scores
+        if labels is None:
+            raise SubmodsumError(
+                f"{self.name} has no user_summary and no user scores, so there is nothing to "
+                "evaluate against. Use a file with people's labels."
+            )
+        return labels
+
+    @property
+    def importance(self) -> np.ndarray:
+        """A training target per frame: the mean score, or the share of people who chose it."""
+        if self.user_scores is not None:
+            return self.user_scores.mean(axis=0)
+        if self.gtscore is not None and self.picks is not None:
+            return spread_scores(self.gtscore, self.picks, self.n_frames)
+        return keyshots_to_scores(self.annotators)
+
+    @property
+    def features(self) -> Features:
+        if self.rows is None or self.picks is None:
+            raise SubmodsumError(f"{self.name} has no features. Give an h5 file or shot features.")
+        cuts = None if self.lengths is None else np.cumsum(self.lengths)[:-1]
+        return Features(self.rows.astype(float), self.picks, self.clock, cuts, self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class AnnotatedVideo:
+    """An annotation with summaries to compare with, made by people or else generated.
+
+    `oracle` is a data set's own merger of the people's summaries, and `query` what they were asked.
+    """
+
+    name: str
+    annotation: Annotation
+    references: Sequence[Summary] = field(default=(), repr=False)
+    by_people: bool = False
+    oracle: Summary | None = field(default=None, repr=False)
+    query: tuple[str, ...] = ()
+    key: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class HighlightQuery:
+    """A query of QVHighlights: its true windows in seconds, and each rater's rating of each clip."""
+
+    name: str
+    query: str
+    video: str
+    duration: float
+    windows: np.ndarray = field(repr=False)
+    ratings: np.ndarray = field(repr=False)
+    key: str = ""
+
+
+class HighlightPrediction(NamedTuple):
+    """Rows of (start, end, confidence), a score for each clip, or both."""
+
+    windows: np.ndarray | None = None
+    clip_scores: np.ndarray | None = None
+
+
+Video = TypeVar("Video", LabelledVideo, AnnotatedVideo, HighlightQuery)
+
+
+def name_key(name: str) -> str:
+    """The form in which copies of a data set agree on a name: its letters and digits."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+class Dataset(Generic[Video]):
+    """Videos in order. Look one up by its name or key, and never by its position.
+
+    `usual_f_score` says which F-score papers report for it, where that is known.
+    """
+
+    def __init__(self, name: str, videos: Iterable[Video], usual_f_score: str = "") -> None:
+        self.name, self.usual_f_score = name, usual_f_score
+        self.videos: tuple[Video, ...] = tuple(videos)
+        if len({video.name for video in self.videos}) < len(self.videos):
+            names = sorted(video.name for video in self.videos)
+            twice = next(a for a, b in pairwise(names) if a == b)
+            raise SubmodsumError(f"{name} has two videos named {twice!r}. Rename one.")
+
+    def __len__(self) -> int:
+        return len(self.videos)
+
+    def __iter__(self) -> Iterator[Video]:
+        return iter(self.videos)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self)} videos>"
+
+    def __contains__(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def __getitem__(self, name: str) -> Video:
+        if (video := self._find(str(name))) is None:
+            names = [video.name for video in self.videos]
+            listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+            raise SubmodsumError(
+                f"There is no video {name!r} in {self.name}, which has {listed}."
+                f"{did_you_mean(str(name), names)}"
+            )
+        return video
+
+    def _find(self, name: str) -> Video | None:
+        exact, loose = self._index
+        return exact.get(name) or loose.get(name_key(name))
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, Video], dict[str, Video | None]]:
+        exact = {v.key: v for v in self.videos if v.key} | {v.name: v for v in self.videos}
+        loose: dict[str, Video | None] = {}
+        for name, video in exact.items():  # a loose name that fits two videos finds neither
+            loose[name_key(name)] = video if loose.get(name_key(name), video) is video else None
+        return exact, loose

@@ -1,0 +1,311 @@
+"""A summary in whatever form it came, and how it lies on a video's units or frames."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from submodsum.errors import SubmodsumError, unknown_choice, warn
+from submodsum.evaluation.selection import Selector, spread_scores
+from submodsum.features import Clock
+from submodsum.metrics.checks import finite
+from submodsum.metrics.layout import join_intervals
+from submodsum.references.model import Reference, References
+from submodsum.timeline import DECIMALS, Budget, Timeline, parse_fps
+
+Form = Literal["units", "intervals", "frames", "mask", "scores"]
+FORMS = get_args(Form)
+
+TIME_TOLERANCE = 0.05  # seconds by which a typed end may pass the video's, through rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """`values` are unit numbers, rows of (start, end) in seconds or in frames, a mask or scores.
+
+    A mask or scores have a value per unit, per frame, per one of `picks`, or for every `stride`-th
+    frame. The other fields are what the source knew besides; they guard against the wrong video.
+    """
+
+    form: Form
+    values: np.ndarray = field(repr=False)
+    source: str = "the summary"
+    video: str = ""
+    picks: np.ndarray | None = field(default=None, repr=False)
+    stride: int | None = None
+    fps: Fraction | None = None
+    n_frames: int | None = None
+    n_units: int | None = None
+    seconds: np.ndarray | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, values: ArrayLike, form: str | None = None, **details: Any) -> Summary:
+        """Check the values, and tell their form if it is not given.
+
+        >>> [Summary.of(v).form for v in ([3, 17], [[0, 2.5]], [0, 1, 1, 0], [0.1, 0.7])]
+        ['units', 'intervals', 'mask', 'scores']
+        """
+        source = details.get("source", cls.source)
+        array = finite(values, source)
+        if form not in (None, *FORMS):
+            raise unknown_choice("form", str(form), FORMS)
+        if form not in ("intervals", "frames") and array.ndim > 1 and array.shape[1:] != (2,):
+            array = np.atleast_1d(array.squeeze())
+        sampled = details.get("picks") is not None or details.get("stride") is not None
+        known: Any = form or _tell_form(array, np.asarray(values).dtype == bool, sampled)
+        return cls(known, _checked(array, known, source), **details)
+
+    @classmethod
+    def of_references(cls, references: References, source: str = "") -> list[Summary]:
+        """Summaries of a video file have units of their own, so their frames count instead."""
+        settings, summaries = references.settings, []
+        source = source or "the references"
+        for reference in references:
+            timed = references.time_unit == "seconds"
+            seconds = join_intervals(reference.segments) if timed else None
+            details = {"source": source, "video": references.video, "seconds": seconds}
+            if timed and len(references) == 1 and {"frames", "n_frames", "fps"} <= set(settings):
+                n_frames = int(finite(settings["n_frames"], source).sum())
+                details |= {"n_frames": n_frames, "fps": parse_fps(settings["fps"])}
+                summaries.append(cls.of(settings["frames"], "frames", **details))
+            else:
+                units = reference.units
+                summaries.append(cls.of(units, "units", n_units=references.n_units, **details))
+        return summaries
+
+    def keyshots(
+        self, clock: Clock, lengths: np.ndarray | None = None, picks: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The mask of chosen frames. Units are the segments of these `lengths`."""
+        n = clock.n_frames
+        if self.form == "scores":
+            raise self._error("holds scores. Choose segments by them first.")
+        if self.form == "mask":
+            return self.frame_scores(n, lengths, picks) > 0
+        self._check_frame_count(n)
+        if self.form == "frames":
+            ranges = self._within(self.values, n, 0, "frame {:.0f}")
+        elif self.form == "intervals" or self.seconds is not None:
+            if clock.fps is None and self.fps is None:
+                raise self._error("is in seconds, but the video has no frame rate. Give --fps.")
+            clock = clock if clock.fps else Clock(n, self.fps)
+            times = self.values if self.seconds is None else self.seconds
+            ranges = clock.frames(self._within(times, clock.duration, TIME_TOLERANCE, "{:g} s"))
+        elif self.n_units is None and lengths is None:
+            raise self._error("lists units, but the video has none. Give its annotation.")
+        else:
+            count = self.n_units or len(lengths if lengths is not None else ())
+            return self._as_mask(count).keyshots(clock, lengths, picks)
+        edges = np.concatenate([[0], ranges.ravel(), [n]]).astype(int)
+        return np.repeat(np.arange(len(edges) - 1) % 2 == 1, np.diff(edges))
+
+    def frame_scores(
+        self, n_frames: int, lengths: np.ndarray | None = None, picks: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Scores or a mask, spread over the frames. `lengths` and `picks` are the video's own."""
+        self._check_frame_count(n_frames)
+        if self.picks is not None or self.stride is not None:
+            picks = np.arange(0, n_frames, self.stride) if self.picks is None else self.picks
+            if len(picks) != len(self.values):
+                raise self._miscounted(f"{n_frames} frames, and {len(picks)} picks")
+        elif len(self.values) == n_frames:
+            return self.values
+        if picks is not None and len(picks) == len(self.values):
+            try:
+                return spread_scores(self.values, picks, n_frames)
+            except SubmodsumError as error:
+                raise SubmodsumError(f"{self.source}: {error}") from error
+        if lengths is not None and len(lengths) == len(self.values):
+            return np.repeat(self.values, lengths)
+        sampled = "" if picks is None else f", {len(picks)} picks"
+        segments = "" if lengths is None else f" and {len(lengths)} segments"
+        raise self._miscounted(f"{n_frames} frames{sampled}{segments}")
+
+    def intervals(
+        self, timeline: Timeline, budget: str | Budget = "5%", selector: Selector | None = None
+    ) -> np.ndarray:
+        """The chosen time, as sorted rows of (start, end). Only scores need the budget."""
+        end = float(timeline.ends[-1])
+        if self.form == "scores":
+            scores = self.unit_scores(timeline)
+            if (scores < 0).any():
+                warn(f"{self.source}: units that score below 0 are never chosen.")
+            units = choose_units(scores, timeline, Budget.parse(budget), selector or Selector())
+            if not units.any():
+                warn(f"{self.source}: no unit that scores above 0 fits into {budget}.")
+            return unit_intervals(np.flatnonzero(units), timeline)
+        if self.form == "units":
+            if self.n_units not in (None, len(timeline)):
+                raise self._error(
+                    f"is of a video with {self.n_units} units, but this one has {len(timeline)}. "
+                    "Give the annotation that it was made from."
+                )
+            return unit_intervals(self._units_below(len(timeline)), timeline)
+        if self.form == "mask" and self._is_per_unit(timeline):
+            return unit_intervals(np.flatnonzero(self.values), timeline)
+        if self.form == "mask":
+            clock = self._clock(timeline)
+            changes = np.diff(self.frame_scores(clock.n_frames) > 0, prepend=False, append=False)
+            return join_intervals(
+                clock.seconds(np.flatnonzero(changes).reshape(-1, 2)).clip(0, end)
+            )
+        if not timeline.timed:
+            raise self._error("is in time, but the units have no durations. Give --unit-seconds.")
+        times = self.values if self.seconds is None else self.seconds
+        if self.form == "frames" and self.seconds is None:
+            times = (times / float(self._rate(timeline))).round(DECIMALS)
+        return join_intervals(self._within(times, end, TIME_TOLERANCE, "{:g} s"))
+
+    def unit_scores(self, timeline: Timeline) -> np.ndarray:
+        """Each unit's mean score."""
+        if self._is_per_unit(timeline):
+            return self.values
+        clock = self._clock(timeline)
+        scores = np.append(self.frame_scores(clock.n_frames), 0)
+        starts = clock.frames(timeline.starts).clip(max=clock.n_frames - 1)
+        ends = np.maximum(clock.frames(timeline.ends), starts + 1)
+        return np.add.reduceat(scores, np.column_stack([starts, ends]).ravel())[::2] / (
+            ends - starts
+        )
+
+    def _is_per_unit(self, timeline: Timeline) -> bool:
+        return len(self.values) == len(timeline) and self.picks is None and self.stride is None
+
+    def _rate(self, timeline: Timeline) -> Fraction:
+        if not timeline.timed or (fps := self.fps or timeline.fps) is None:
+            raise self._error(
+                f"has {len(self.values)} values, but the video has {len(timeline)} units. "
+                "If they count frames, give --fps, and an annotation with times."
+            )
+        return fps
+
+    def _clock(self, timeline: Timeline) -> Clock:
+        """The frames that the values are for, which must end where the units end."""
+        fps, end = self._rate(timeline), float(timeline.ends[-1])
+        if self.picks is not None or self.stride is not None:
+            return Clock(max(round(end * fps), 1), fps)
+        if abs(len(self.values) - end * fps) > 0.99:
+            raise self._error(
+                f"has {len(self.values)} values, but the video has {len(timeline)} units and "
+                f"{end * fps:.0f} frames at {float(fps):g} fps. Give a value for each of either; or "
+                f"--stride; or, if they do span the video, --fps {len(self.values) / end:.9g}."
+            )
+        return Clock(len(self.values), fps)
+
+    def _units_below(self, count: int) -> np.ndarray:
+        if len(self.values) and self.values[-1] >= count:
+            raise self._error(
+                f"has unit {self.values[-1]}, but the video's {count} units run from 0 to "
+                f"{count - 1}. Count from 0; or, if these are scores, give --form scores."
+            )
+        return self.values
+
+    def _as_mask(self, count: int) -> Summary:
+        mask = np.zeros(Clock(count).n_frames)
+        mask[self._units_below(count)] = 1
+        return replace(self, form="mask", values=mask)
+
+    def _within(self, rows: np.ndarray, end: float, tolerance: float, spelling: str) -> np.ndarray:
+        if len(rows) and rows.max() > end + tolerance:
+            ours, theirs = spelling.format(rows.max()), spelling.format(end)
+            raise self._error(f"runs to {ours}, but the video ends at {theirs}.")
+        return rows.clip(0, end)
+
+    def _check_frame_count(self, n_frames: int) -> None:
+        if self.n_frames not in (None, n_frames):
+            raise self._error(f"is of a video with {self.n_frames} frames, not {n_frames}.")
+
+    def _miscounted(self, theirs: str) -> SubmodsumError:
+        return self._error(
+            f"has {len(self.values)} values, but the video has {theirs}. "
+            "Give a value for each; or, if they are sampled, their picks or --stride."
+        )
+
+    def _error(self, problem: str) -> SubmodsumError:
+        return SubmodsumError(f"{self.source} {problem}")
+
+
+def as_summaries(given: Any, source: str = "the summary") -> list[Summary]:
+    """What the Python interface takes: values, a `Summary`, `References`, or a list of them."""
+    if isinstance(given, References):
+        return Summary.of_references(given, source)
+    if isinstance(given, Reference):
+        return [Summary.of(given.units, "units", source=source)]
+    if isinstance(given, Summary):
+        return [given]
+    if isinstance(given, list | tuple) and given and isinstance(given[0], Summary | Reference):
+        return [summary for part in given for summary in as_summaries(part, source)]
+    return [Summary.of(sorted(given) if isinstance(given, set) else given, source=source)]
+
+
+def _tell_form(array: np.ndarray, is_boolean: bool, sampled: bool) -> Form:
+    if array.ndim == 2:
+        return "intervals"
+    distinct = np.unique(array)
+    repeats = len(distinct) < array.size
+    if is_boolean or ((repeats or sampled) and np.isin(distinct, (0, 1)).all()):
+        return "mask"
+    return "scores" if repeats or sampled or (array % 1).any() or (array < 0).any() else "units"
+
+
+def _checked(array: np.ndarray, form: Form, source: str) -> np.ndarray:
+    if form in ("intervals", "frames"):
+        if array.size and array.shape[1:] != (2,):
+            raise SubmodsumError(
+                f"{source} has the shape {array.shape}. Give one summary: a list of units, rows of "
+                "(start, end), a mask or scores."
+            )
+        for start, end in (
+            array[(array[:, 0] < 0) | (array[:, 0] > array[:, 1])] if array.size else ()
+        ):
+            raise SubmodsumError(f"{source} has an interval from {start:g} to {end:g}. Correct it.")
+    elif array.ndim != 1:
+        raise SubmodsumError(f"{source} has the shape {array.shape}, but {form} need one axis.")
+    if form in ("units", "frames"):
+        for odd in array[(array % 1 != 0) | (array < 0) | (array > 2**53)]:
+            raise SubmodsumError(f"{source} has {odd:g}, but {form} are whole numbers from 0.")
+    if form == "units":
+        return np.unique(array).astype(np.intp)
+    if form == "mask":
+        return (array > 0).astype(float)
+    return array if form == "scores" else join_intervals(array)
+
+
+def unit_intervals(units: ArrayLike, timeline: Timeline) -> np.ndarray:
+    return np.array(timeline.segments(np.asarray(units).tolist())).reshape(-1, 2)
+
+
+def covered_units(intervals: np.ndarray, timeline: Timeline) -> np.ndarray:
+    """The units of which these sorted, separate intervals cover half or more."""
+    if not len(intervals):
+        return np.empty(0, np.intp)
+    chosen_so_far = np.append(0, np.diff(intervals).cumsum()).repeat(2)[1:-1]
+    before, after = np.interp([timeline.starts, timeline.ends], intervals.ravel(), chosen_so_far)
+    return np.flatnonzero((2 * (after - before)).round(DECIMALS - 2) >= timeline.durations - 1e-7)
+
+
+_MAX_STEPS = 100_000
+
+
+def choose_units(
+    scores: np.ndarray, timeline: Timeline, budget: Budget, selector: Selector
+) -> np.ndarray:
+    """The selection protocol on units: a mask of them, for each row of their mean scores.
+
+    Lengths count in frames where they are whole frames, and else in milliseconds, rounded up. If
+    that makes the knapsack huge they are rounded up further, so the budget always holds.
+    """
+    costs, limit = budget.costs(timeline), budget.limits(timeline)[1]
+    scale = float(timeline.fps or 1000)
+    if np.abs(costs * scale - (costs * scale).round()).max() > 1e-4:
+        scale = 1000
+    lengths = np.ceil(costs * scale - 1e-4).astype(np.int64).clip(1)
+    step = int(np.gcd.reduce(lengths))
+    capacity = math.floor(limit * scale + 1e-4) // step
+    coarser = max(1, -(-capacity // _MAX_STEPS))
+    return selector.choose(scores, -(-lengths // (step * coarser)), capacity // coarser)

@@ -1,0 +1,5 @@
+"""Loaders of the public data sets. Each reads from a folder that the user names."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,63 @@
+"""Give the videos of a data set the segments and features that another source has for them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from submodsum.errors import SubmodsumError
+from submodsum.evaluation.datasets import Dataset, LabelledVideo
+from submodsum.evaluation.selection import segment_lengths
+from submodsum.io.datasets.h5 import read_h5_dataset
+from submodsum.io.features import read_features
+from submodsum.io.files import PathLike
+
+DURATIONS = "shots_durations.npy"
+SPARE_FRAMES = 2  # decoders disagree by this much on the length of the public videos
+
+
+def read_shots(folder: PathLike) -> Dataset[LabelledVideo]:
+    """Read ILS-SUMM's `<video>/shots_durations.npy` and `shots_features.npy`: a row per shot."""
+    found = sorted(p for depth in (1, 2) for p in Path(folder).glob("*/" * depth + DURATIONS))
+    if not found:
+        raise SubmodsumError(f"{folder}: neither an h5 file nor a folder of <video>/{DURATIONS}.")
+    return Dataset(str(folder), map(_shots, found))
+
+
+def _shots(path: Path) -> LabelledVideo:
+    lengths = segment_lengths(read_features(path).rows.ravel())
+    rows = read_features(path.with_name("shots_features.npy")).rows
+    if len(rows) != len(lengths):
+        raise SubmodsumError(f"{path.parent}: {len(lengths)} durations, but {len(rows)} features.")
+    picks = lengths.cumsum() - lengths
+    return LabelledVideo(
+        path.parent.name, int(lengths.sum()), lengths=lengths, picks=picks, rows=rows
+    )
+
+
+def with_segments(
+    dataset: Dataset[LabelledVideo], source: PathLike, *, features: bool = True
+) -> Dataset[LabelledVideo]:
+    """Take segments, picks and features from an h5 file or a folder of shots, matched by name.
+
+    Frame counts may differ by two, which the last segment takes up.
+    """
+    is_file = Path(source).is_file()
+    theirs = read_h5_dataset(source, features=features) if is_file else read_shots(source)
+    videos = []
+    for video in dataset:
+        other = theirs[
+            video.key if video.name not in theirs and video.key in theirs else video.name
+        ]
+        spare = video.n_frames - other.n_frames
+        if other.lengths is None:
+            raise SubmodsumError(f"{source}: {other.name} has no change_points.")
+        if abs(spare) > SPARE_FRAMES or other.lengths[-1] + spare < 1:
+            raise SubmodsumError(
+                f"{video.name} has {video.n_frames} frames in {dataset.name}, but {other.name} "
+                f"has {other.n_frames} in {source}. They are not the same video."
+            )
+        lengths = np.append(other.lengths[:-1], other.lengths[-1] + spare)
+        taken = {"picks": other.picks, "rows": other.rows, "gtscore": other.gtscore}
+        videos.append(replace(video, key=video.key or other.key, lengths=lengths, **taken))
+    return Dataset(dataset.name, videos, dataset.usual_f_score)
