@@ -1,8 +1,13 @@
 """How this package compiles with numba: cached on disk, and safe in a read-only folder."""
 
 import contextlib
+import functools
+import hashlib
 import logging
+import secrets
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,16 +16,62 @@ from numba.core import event
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets them use vector instructions. Infinities still work.
-_OPTIONS = {"fastmath": {"reassoc", "nsz"}, "error_model": "numpy", "nogil": True}
+OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "nsz"}, "error_model": "numpy"}
+# Counting references to arrays costs more than a cheap gain does. Without it, nothing allocates.
+NO_ALLOCATION: dict[str, Any] = OPTIONS | {"_nrt": False}
 
 
 def compiled(function: Function) -> Function:
     """Compile a function on its first call, and keep the machine code for later runs."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    return _cached(function, OPTIONS)
+
+
+def compiled_in_place(function: Function) -> Function:
+    """Like `compiled`, for a hot loop that works in the arrays it is given and allocates none."""
+    return _cached(function, NO_ALLOCATION)
+
+
+def inner(function: Function) -> Function:
+    """A step of compiled code, which allocates nothing and which Python does not call."""
+    return cast(Function, numba.njit(**NO_ALLOCATION, **_NO_WRAPPERS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """An `inner` step so small that calling it would cost more than doing it."""
+    return cast(Function, numba.njit(**NO_ALLOCATION, **_NO_WRAPPERS, forceinline=True)(function))
+
+
+def spliced(function: Function) -> Function:
+    """A step that is copied into its caller, which lets it return a view without allocating."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+_NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
+    # numba's cache notices changes to the function's own file only, but it does go by name.
+    function.__qualname__ += f"_{source_digest(function.__module__)}"
+    dispatcher = numba.njit(**options, nogil=True, no_cfunc_wrapper=True)(function)
     if not numba.config.DISABLE_JIT:
         with contextlib.suppress(RuntimeError):  # no folder is writable: compile in each run
             dispatcher.enable_caching()
     return cast(Function, dispatcher)
+
+
+@functools.cache
+def source_digest(module: str) -> str:
+    """A digest of a module's source, and of the modules whose compiled code it imports."""
+    namespace = vars(sys.modules[module])
+    imported = {
+        value.__module__
+        for value in namespace.values()
+        if numba.extending.is_jitted(value) and value.__module__ != module
+    }
+    parts = [source_digest(other).encode() for other in sorted(imported)]
+    for file in (__file__, namespace.get("__file__")):
+        parts.append(Path(file).read_bytes() if file else secrets.token_bytes())
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:10]
 
 
 class _FirstCompilation(event.Listener):

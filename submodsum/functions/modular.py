@@ -1,0 +1,51 @@
+"""A score for each item."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from submodsum.functions.base import CompiledFunction
+from submodsum.functions.checks import as_numbers
+from submodsum.functions.linear import Choices, Programme
+from submodsum.functions.state import LinkedState, link_compiled
+
+
+class Modular(CompiledFunction):
+    """Importance: f(X) = sum of scores[i] over X. Scores may be negative.
+
+    >>> Modular([1, 4, 2])([0, 2])
+    3.0
+    """
+
+    is_submodular = True
+
+    def __init__(self, scores: ArrayLike) -> None:
+        self.scores = as_numbers(scores, "scores", signed=True)
+        self.n = len(self.scores)
+        self.is_monotone = bool((self.scores >= 0).all())
+
+    def value(self, chosen: np.ndarray) -> float:
+        return self.scores[chosen].sum()
+
+    def link(self, capacity: int) -> LinkedState:
+        return link_compiled(self.n, _Scores(self.scores))
+
+    def write_linear_form(self, programme: Programme, weight: float) -> None:
+        programme.item_profits += weight * self.scores
+
+    def choices(self, costs: np.ndarray) -> Choices:
+        return Choices(np.arange(self.n), costs, self.scores)
+
+
+class _Scores(NamedTuple):
+    scores: np.ndarray
+
+    def gain(self, item: int) -> float:
+        return self.scores[item]
+
+    def add(self, item: int) -> None:
+        """Gains do not depend on what is chosen."""
+
+    def remove(self, item: int) -> None:
+        """Gains do not depend on what is chosen."""

@@ -1,0 +1,173 @@
+"""The changing side of a set function: the set chosen so far, and the gains from there."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from submodsum.errors import SubmodsumError
+from submodsum.functions import handles
+from submodsum.functions.checks import as_items
+from submodsum.functions.handles import add, add_gains_to, remove
+from submodsum.jit import compiled_in_place
+
+
+class State(Protocol):
+    """What `SetFunction.start` returns. A `remove(item)` is optional, and speeds up swaps."""
+
+    def gains(self, items: Any) -> ArrayLike: ...
+    def add(self, item: int) -> None: ...
+
+
+class EvaluatingState:
+    """Gains straight from the definition, for a function that has nothing quicker."""
+
+    def __init__(self, function: Callable[[list[int]], float]) -> None:
+        self._function = function
+        self._chosen: list[int] = []
+        self._value: float | None = None
+
+    def gains(self, items: Iterable[int]) -> np.ndarray:
+        if self._value is None:
+            self._value = self._function(list(self._chosen))
+        joined = (
+            self._value if i in self._chosen else self._function([*self._chosen, int(i)])
+            for i in items
+        )
+        return np.fromiter(joined, float) - self._value
+
+    def add(self, item: int) -> None:
+        self._chosen.append(int(item))
+        self._value = None
+
+    def remove(self, item: int) -> None:
+        self._chosen.remove(item)
+        self._value = None
+
+
+class LinkedState:
+    """A state that compiled code can call through `handle`, and Python through the methods."""
+
+    def __init__(self, n: int, table: np.ndarray, *keep_alive: object) -> None:
+        self.handle: int = table.ctypes.data
+        self._memory = table, keep_alive
+        self._is_chosen = np.zeros(n, bool)
+
+    def __reduce__(self) -> Any:
+        raise TypeError("A state cannot be copied. Call start() again, and add the same items.")
+
+    def gains(self, items: Any) -> np.ndarray:
+        items = as_items(items, len(self._is_chosen))
+        is_new = ~self._is_chosen[items]
+        gains, new_gains = np.zeros(len(items)), np.zeros(is_new.sum())
+        with python_errors():
+            _add_gains(self.handle, items[is_new], new_gains)
+        gains[is_new] = new_gains
+        return gains
+
+    def add(self, item: int) -> None:
+        self._set(item, True)
+
+    def remove(self, item: int) -> None:
+        self._set(item, False)
+
+    def _set(self, item: int, is_chosen: bool) -> None:
+        (index,) = as_items([item], len(self._is_chosen))
+        if self._is_chosen[index] != is_chosen:
+            self._is_chosen[index] = is_chosen
+            with python_errors():
+                _add_or_remove(self.handle, index, is_chosen)
+
+
+@compiled_in_place
+def _add_gains(state: int, items: np.ndarray, totals: np.ndarray) -> None:
+    add_gains_to(state, 1.0, items, totals)
+
+
+@compiled_in_place
+def _add_or_remove(state: int, item: int, is_added: bool) -> None:
+    if is_added:
+        add(state, item)
+    else:
+        remove(state, item)
+
+
+def link_compiled(
+    n: int, fields: tuple[Any, ...], parts: Sequence[LinkedState] = ()
+) -> LinkedState:
+    """Compile a named tuple that has the methods `gain(item)`, `add(item)` and `remove(item)`.
+
+    Its fields are numbers, or contiguous vectors and matrices. The methods allocate nothing.
+    `parts` are the states whose handles it holds.
+    """
+    return LinkedState(n, handles.table_of_fields(fields), fields, parts)
+
+
+def link_python(n: int, start: Callable[[], State], name: str) -> LinkedState:
+    """Let compiled code call a state that is written in Python."""
+    entry = handles.PythonEntry(_Callback(start, name))
+    return LinkedState(n, handles.table_of_callback(entry), entry)
+
+
+_failure = threading.local()
+
+
+@contextmanager
+def python_errors() -> Iterator[None]:
+    """Raise what a Python state raised within, since no exception can cross compiled code."""
+    yield
+    if (error := vars(_failure).pop("error", None)) is not None:
+        raise error
+
+
+class _Callback:
+    def __init__(self, start: Callable[[], State], name: str) -> None:
+        self.start, self.name = start, name
+        self.state: State | None = start()
+        self.chosen: list[int] = []
+
+    def __call__(
+        self, _: int, operation: int, item: int, weight: float, items: Any, totals: Any
+    ) -> float:
+        if hasattr(_failure, "error"):
+            return -math.inf  # nothing is worth choosing any more, so the optimizer winds down
+        try:
+            if operation == handles.GAIN:
+                return self.gains(np.array([item]))[0]
+            if operation == handles.ADD:
+                self.current().add(item)
+                self.chosen.append(item)
+            elif operation == handles.REMOVE:
+                self.chosen.remove(item)
+                if hasattr(self.state, "remove"):
+                    self.state.remove(item)  # type: ignore[union-attr]
+                else:
+                    self.state = None
+            elif item:
+                batch, sums = (np.ctypeslib.as_array(p, (item,)) for p in (items, totals))
+                sums += weight * self.gains(batch.copy())
+        except BaseException as error:
+            _failure.error = error
+        return -math.inf
+
+    def current(self) -> State:
+        if self.state is None:
+            self.state = self.start()
+            for item in self.chosen:
+                self.state.add(item)
+        return self.state
+
+    def gains(self, items: np.ndarray) -> np.ndarray:
+        gains = np.asarray(self.current().gains(items), float)
+        if gains.shape != items.shape or not (gains < math.inf).all():
+            raise SubmodsumError(
+                f"{self.name} gave the gains {gains} for the items {items}, with {self.chosen} "
+                "chosen. It must give one number for each item, and neither NaN nor +infinity."
+            )
+        return gains
