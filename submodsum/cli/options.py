@@ -21,3 +21,6 @@ workers_option = click.option(
     type=click.IntRange(min=1),
     help="How many processes to use. The result does not depend on it.  [default: one per core]",
 )
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Run on a Dask cluster: a scheduler's address, or 'local'."
+)

@@ -40,13 +40,15 @@ class Reference:
 class References(Sequence[Reference]):
     """A sequence of summaries, with what is needed to make them again.
 
-    `shortfall` says why there are fewer than were asked for, if there are.
+    `duration` is that of the whole video. `shortfall` says why there are fewer summaries than were
+    asked for, if there are.
     """
 
     video: str
     n_units: int
     references: tuple[Reference, ...]
     time_unit: Literal["seconds", "units"] = "seconds"
+    duration: float | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     input_digest: str | None = None
     submodsum_version: str | None = None

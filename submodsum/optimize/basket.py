@@ -1,0 +1,139 @@
+"""The set that a compiled search holds, with what is left of the budget and of each limit."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from submodsum.functions.base import Mixture
+from submodsum.functions.handles import add, gain, remove
+from submodsum.functions.members import append, discard, empty_list, listed
+from submodsum.functions.state import LinkedState
+from submodsum.jit import compiled_in_place, inlined, inner
+from submodsum.optimize.problem import Found, Problem
+
+
+class Basket(NamedTuple):
+    """The function is the sum of two states, of which either may be 0 for none.
+
+    Gains of `lazy` can be bounded by earlier ones. Gains of `eager` must be found anew each time.
+    """
+
+    lazy: int
+    eager: int
+    costs: np.ndarray
+    is_free: np.ndarray  # a candidate that is not chosen
+    chosen: np.ndarray  # a list of `members`
+    room: np.ndarray  # one number
+    value: np.ndarray  # one number: what the chosen items add to the initial ones
+    limit_starts: np.ndarray  # by item, into `limits`
+    limits: np.ndarray
+    amounts: np.ndarray
+    slack: np.ndarray  # by limit
+    turned_away: np.ndarray  # by limit: the amount that did not fit
+
+
+def open_basket(
+    problem: Problem, lazy: Mixture, eager: Mixture | None
+) -> tuple[Basket, list[LinkedState]]:
+    """An empty basket, and its states, which the caller must keep for as long as it is used."""
+    states, handles = [], []
+    for part in (lazy, eager):
+        if part is None or not part.terms:
+            handles.append(0)
+            continue
+        states.append(part.link(problem.capacity))
+        handles.append(states[-1].handle)
+        for item in problem.initial:
+            states[-1].add(item)
+    limits_of = problem.limit_groups.inverted(problem.n)
+    basket = Basket(
+        lazy=handles[0],
+        eager=handles[1],
+        costs=problem.costs,
+        is_free=problem.is_candidate.copy(),
+        chosen=empty_list(problem.capacity),
+        room=np.array([problem.budget]),
+        value=np.zeros(1),
+        limit_starts=limits_of.starts,
+        limits=limits_of.members,
+        amounts=problem.limit_amounts,
+        slack=problem.limit_capacities.copy(),
+        turned_away=np.zeros(len(problem.limit_groups)),
+    )
+    return basket, states
+
+
+def contents(basket: Basket, items: np.ndarray | None = None) -> Found:
+    """The chosen items, or the given ones, with the gain of each in that order."""
+    items = basket.chosen[1 : basket.chosen[0] + 1].copy() if items is None else items
+    gains = np.empty(len(items))
+    _retake(basket, items, gains)
+    return Found(items, gains)
+
+
+@compiled_in_place
+def _retake(basket: Basket, items: np.ndarray, gains: np.ndarray) -> None:
+    keep_first(basket, 0)
+    for k in range(len(items)):
+        gains[k] = take(basket, items[k])
+
+
+@inlined
+def is_affordable(basket: Basket, item: int) -> bool:
+    return basket.is_free[item] and basket.costs[item] <= basket.room[0]
+
+
+@inlined
+def fits(basket: Basket, item: int) -> bool:
+    if not is_affordable(basket, item):
+        return False
+    amount, is_allowed = basket.amounts[item], True
+    for limit in basket.limits[basket.limit_starts[item] : basket.limit_starts[item + 1]]:
+        if basket.slack[np.uint64(limit)] < amount:
+            basket.turned_away[limit] += amount
+            is_allowed = False
+    return is_allowed
+
+
+@inlined
+def gain_of(basket: Basket, item: int) -> float:
+    lazy = gain(basket.lazy, item) if basket.lazy else 0.0
+    return lazy + gain(basket.eager, item) if basket.eager else lazy
+
+
+@inner
+def take(basket: Basket, item: int) -> float:
+    gained = gain_of(basket, item)
+    for state in (basket.lazy, basket.eager):
+        if state:
+            add(state, item)
+    append(basket.chosen, item)
+    _book(basket, item, gained, 1.0)
+    return gained
+
+
+@inner
+def put_back(basket: Basket, item: int) -> None:
+    for state in (basket.lazy, basket.eager):
+        if state:
+            remove(state, item)
+    discard(basket.chosen, item)
+    _book(basket, item, gain_of(basket, item), -1.0)
+
+
+@inlined
+def keep_first(basket: Basket, count: int) -> None:
+    while basket.chosen[0] > count:
+        put_back(basket, listed(basket.chosen)[-1])
+
+
+@inlined
+def _book(basket: Basket, item: int, gained: float, sign: float) -> None:
+    basket.is_free[item] = sign < 0
+    basket.value[0] += sign * gained
+    basket.room[0] -= sign * basket.costs[item]
+    amount = sign * basket.amounts[item]
+    for limit in basket.limits[basket.limit_starts[item] : basket.limit_starts[item + 1]]:
+        basket.slack[np.uint64(limit)] -= amount

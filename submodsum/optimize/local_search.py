@@ -1,0 +1,171 @@
+"""Improve a greedy answer by exchanges: put some items back, refill, and keep what is better."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from submodsum.functions.members import append, empty_list, listed
+from submodsum.jit import compiled_in_place, inlined, inner
+from submodsum.optimize.basket import Basket, contents, fits, gain_of, keep_first, put_back, take
+from submodsum.optimize.greedy import choose_greedily, searching_by_groups
+from submodsum.optimize.moves import Moves, fill
+from submodsum.optimize.prices import price_limits
+from submodsum.optimize.problem import Found, Problem
+
+EXCHANGES = 1000  # at an effort of 1
+PYTHON_SLOWDOWN = 50
+IMPROVEMENT = 1e-12  # relative; anything less is rounding
+
+
+class _Trial(NamedTuple):
+    """Lists of `members`, and the state of a random generator."""
+
+    leaving: np.ndarray
+    best: np.ndarray
+    random: np.ndarray
+
+
+def swap(problem: Problem) -> Found:
+    """Exchange each chosen item, and each group, for the best others until none improves."""
+    with searching_by_groups(problem) as (basket, moves):
+        choose_greedily(problem, basket, moves)
+        _swap_until_stable(basket, moves, _open_trial(problem))
+        return contents(basket)
+
+
+def iterated_local_search(problem: Problem) -> Found:
+    """Random exchanges of several items at once, which also cross shallow dips."""
+    exchanges = (
+        EXCHANGES * problem.effort / (1 if problem.function.is_compiled else PYTHON_SLOWDOWN)
+    )
+    enough = problem.good_enough
+    if len(problem.initial):
+        enough -= problem.function.value(problem.initial)
+    with searching_by_groups(problem) as (basket, moves):
+        choose_greedily(problem, basket, moves)
+        if len(problem.limit_groups):
+            price_limits(problem, basket, moves, enough)
+        trial = _open_trial(problem)
+        _explore(basket, moves, trial, int(exchanges), enough)
+        return contents(basket, trial.best[1 : trial.best[0] + 1])
+
+
+def _open_trial(problem: Problem) -> _Trial:
+    random = np.array([problem.seed % 2**64], np.uint64)
+    return _Trial(empty_list(problem.capacity), empty_list(problem.capacity), random)
+
+
+@compiled_in_place
+def _swap_until_stable(basket: Basket, moves: Moves, trial: _Trial) -> None:
+    has_improved = True
+    while has_improved:
+        has_improved = False
+        _copy(basket.chosen, trial.best)
+        for item in listed(trial.best):
+            for is_whole in range(1 + (moves.next_in_block[moves.block_of[item]] >= 0)):
+                if not basket.is_free[item]:
+                    before = basket.value[0]
+                    trial.leaving[0] = 0
+                    _withdraw(basket, moves, trial, item, is_whole == 1)
+                    needed = before + IMPROVEMENT * abs(before) + 1e-300
+                    has_improved |= _refill(basket, moves, trial, -1, True, before, needed)
+
+
+@compiled_in_place
+def _explore(basket: Basket, moves: Moves, trial: _Trial, exchanges: int, enough: float) -> None:
+    best = basket.value[0]
+    _copy(basket.chosen, trial.best)
+    for exchange in range(exchanges):
+        if best >= enough or not basket.chosen[0]:
+            break
+        before = basket.value[0]
+        trial.leaving[0] = 0
+        newcomer = _promising_item(basket, moves, trial) if _chance(trial) < 0.5 else -1
+        for _ in range(1 + int(3 * _chance(trial))):
+            _withdraw_weak(basket, moves, trial)
+        while newcomer >= 0 and basket.chosen[0] and basket.costs[newcomer] > basket.room[0]:
+            _withdraw_weak(basket, moves, trial)
+        # The dip that is accepted shrinks to nothing as the search ends.
+        dip = DIP * _chance(trial) * (1 - exchange / exchanges) * abs(best) / max(trial.best[0], 1)
+        _refill(basket, moves, trial, newcomer, _chance(trial) < 0.5, before, best - dip)
+        if basket.value[0] > best + IMPROVEMENT * abs(best):
+            best = basket.value[0]
+            _copy(basket.chosen, trial.best)
+
+
+DIP = 0.1
+
+
+@inner
+def _withdraw_weak(basket: Basket, moves: Moves, trial: _Trial) -> None:
+    """Put back a random item or its group; more often one chosen late, as those gain least."""
+    if basket.chosen[0]:
+        item = listed(basket.chosen)[int(basket.chosen[0] * _chance(trial) ** 0.5)]
+        _withdraw(basket, moves, trial, item, _chance(trial) < 0.6)
+
+
+@inner
+def _withdraw(basket: Basket, moves: Moves, trial: _Trial, item: int, with_group: bool) -> None:
+    for place in range(basket.chosen[0], 0, -1):
+        other = basket.chosen[place]
+        if other == item or (with_group and moves.block_of[other] == moves.block_of[item]):
+            put_back(basket, other)
+            append(trial.leaving, other)
+
+
+@inner
+def _promising_item(basket: Basket, moves: Moves, trial: _Trial) -> int:
+    """The best of a few free items drawn at random, or -1."""
+    best, best_worth = -1, -np.inf
+    for _ in range(int(min(len(moves.prices) // 4 + 1, 32) * _chance(trial)) + 1):
+        item = int(len(moves.prices) * _chance(trial))
+        worth = gain_of(basket, item) / moves.prices[item] if basket.is_free[item] else -np.inf
+        if worth > best_worth:
+            best, best_worth = item, worth
+    return best
+
+
+@inner
+def _refill(
+    basket: Basket,
+    moves: Moves,
+    trial: _Trial,
+    newcomer: int,
+    bar_leaving: bool,
+    before: float,
+    needed: float,
+) -> bool:
+    """Fill the room that `leaving` left. Undo it all unless the value reaches what is needed."""
+    kept = basket.chosen[0]
+    if newcomer >= 0 and fits(basket, newcomer) and gain_of(basket, newcomer) >= moves.least_gain:
+        take(basket, newcomer)
+    if bar_leaving:  # or greedy would often take the same items again
+        for item in listed(trial.leaving):
+            basket.is_free[item] = False
+        fill(basket, moves)
+        for item in listed(trial.leaving):
+            basket.is_free[item] = True
+    fill(basket, moves)
+    if basket.value[0] >= needed:
+        return True
+    keep_first(basket, kept)
+    for item in listed(trial.leaving):
+        take(basket, item)
+    basket.value[0] = before
+    return False
+
+
+@inlined
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for k in range(source[0] + 1):
+        target[k] = source[k]
+
+
+@inlined
+def _chance(trial: _Trial) -> float:
+    """A number in [0, 1) by SplitMix64, so that no generator of the user's is touched."""
+    trial.random[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = trial.random[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return float((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) / 2.0**53

@@ -1,0 +1,61 @@
+"""The one way in to all optimizers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from submodsum.errors import unknown_choice
+from submodsum.optimize.exact import exact
+from submodsum.optimize.greedy import greedy, group_greedy, lazy_greedy
+from submodsum.optimize.local_search import iterated_local_search, swap
+from submodsum.optimize.problem import Found, Problem, Selection
+
+METHODS: dict[str, Callable[[Problem], Found]] = {
+    "greedy": greedy,
+    "lazy": lazy_greedy,
+    "groups": group_greedy,
+    "swap": swap,
+    "local": iterated_local_search,
+    "exact": exact,
+}
+
+
+def maximize(
+    function: Any,
+    budget: float,
+    costs: ArrayLike | None = None,
+    method: str = "auto",
+    initial: Any = None,
+    seed: int = 0,
+    **options: Any,
+) -> Selection:
+    """Choose the set of highest value within a budget.
+
+    Without `costs` the budget counts items. Items in `initial` are in the set from the start, and
+    count against neither the budget nor the limits. The options are:
+
+    - `candidates`: the only items that may be chosen.
+    - `limits`: `GroupLimits` that hold beside the budget.
+    - `groups`: items that a move takes together; by default the function's own `synergies`.
+    - `stop`: at the first gain that is "zero", at the first that is "negative", or "never".
+    - `effort`: scales the work of the methods "local" and "exact".
+    - `good_enough`: a value at which "local" ends early.
+
+    >>> from submodsum import Modular
+    >>> maximize(Modular([2, 10]), budget=10, costs=[1, 10]).items
+    [1]
+    """
+    if method not in ("auto", *METHODS):
+        raise unknown_choice("method", method, ("auto", *METHODS))
+    problem = Problem.of(function, budget, costs, initial, seed, **options)
+    method = _suitable_method(problem) if method == "auto" else method
+    return problem.selection(METHODS[method](problem), method)
+
+
+def _suitable_method(problem: Problem) -> str:
+    function = problem.function
+    is_plain = problem.has_equal_costs and not len(problem.limit_groups)
+    if is_plain and function.is_submodular and function.is_monotone:
+        return "lazy"
+    return "local" if problem.n <= 5000 else "groups"
