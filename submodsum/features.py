@@ -77,7 +77,8 @@ class Features:
 
     `cuts` are the first frames of the segments after the first, if the video was segmented.
     `kind` names what made the rows, `cues` holds named measurements with one entry per row
-    (such as `hue` and `motion`), and `settings` says how to make it all again.
+    (such as `hue` and `contrast`), and `settings` says how to make it all again. `motion` has a
+    value for every frame of the video, sampled or not.
 
     >>> features = Features(np.eye(3), np.array([0, 3, 6]), Clock(8, Fraction(2)), np.array([4]))
     >>> features.times.tolist(), features.change_points.tolist()
@@ -92,6 +93,7 @@ class Features:
     kind: str = ""
     cues: dict[str, np.ndarray] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    motion: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if self.rows.ndim != 2 or not self.rows.size or self.rows.dtype.kind != "f":
@@ -110,6 +112,8 @@ class Features:
         _check_frames("picks", self.picks, 0, self.n_frames)
         if self.cuts is not None:
             _check_frames("cuts", self.cuts, 1, self.n_frames)
+        if self.motion is not None and self.motion.shape != (self.n_frames,):
+            raise SubmodsumError(f"motion needs a value for each of the {self.n_frames} frames.")
 
     @classmethod
     def of(cls, rows: ArrayLike, fps: Fraction | None = None, video: str = "") -> Features:
@@ -142,10 +146,22 @@ class Features:
         return self.clock.seconds(self.picks)
 
     @property
+    def steps(self) -> np.ndarray:
+        """How far each row is from the one before: what stands in for motion without pictures."""
+        steps = np.linalg.norm(np.diff(self.rows, axis=0), axis=1)
+        return np.append(steps[:1], steps) if len(steps) else np.zeros(1)
+
+    @property
     def change_points(self) -> np.ndarray:
         """The first and the last frame of each segment, both inclusive, as h5 files have them."""
         cuts = [] if self.cuts is None else self.cuts.tolist()
         return np.column_stack([[0, *cuts], [*cuts, self.n_frames]]) - [0, 1]
+
+
+def unit_length(rows: np.ndarray) -> np.ndarray:
+    """Each row divided by its length. Rows of zeros stay."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / np.where(lengths > 0, lengths, 1)
 
 
 def _check_frames(name: str, frames: np.ndarray, first: int, n_frames: int) -> None:

@@ -14,6 +14,7 @@ import numpy as np
 from submodsum.errors import SubmodsumError
 from submodsum.features import Clock, Features
 from submodsum.io.files import PathLike, check_format, conform, replacing
+from submodsum.io.h5 import VideoRecord, segments_between
 from submodsum.timeline import parse_fps
 
 FORMAT = "submodsum.features"
@@ -45,6 +46,7 @@ def write_features(features: Features, path: PathLike) -> None:
         "picks": features.picks,
         "times": features.times,  # for other programs; we work them out from the clock
         "cuts": features.cuts,
+        "frame_motion": features.motion,
         "frame_edges": features.clock.edges,
         **{_CUE + name: values for name, values in features.cues.items()},
     }
@@ -75,9 +77,33 @@ def read_features(path: PathLike, fps: str | float | Fraction | None = None) -> 
             header.kind,
             {name.removeprefix(_CUE): a for name, a in arrays.items() if name.startswith(_CUE)},
             header.settings,
+            arrays.get("frame_motion"),
         )
     except SubmodsumError as error:
         raise SubmodsumError(f"{path}: {error}") from error
+
+
+def features_of_record(record: VideoRecord) -> Features:
+    """The features of a video of an h5 file. Without picks, its rows are taken as evenly spaced."""
+    if (rows := record.features) is None:
+        raise SubmodsumError(f"{record.name} has no features. Make them with: submodsum features")
+    picks = record.picks
+    if picks is None:
+        picks = np.arange(len(rows)) * record.n_frames // len(rows)
+    cuts = None
+    if record.segments is not None:
+        cuts = np.setdiff1d(record.segments, [0, record.n_frames])
+    clock = Clock(record.n_frames, record.fps)
+    return Features(Features.of(rows).rows, picks, clock, cuts, record.name)
+
+
+def record_of_features(features: Features) -> VideoRecord:
+    """The features in the h5 layout, which has no place for cues or for a rate that varies."""
+    cuts, n_frames = features.cuts, features.n_frames
+    segments = None if cuts is None else segments_between(cuts, n_frames)
+    return VideoRecord(
+        n_frames, features.video, features.fps, features.picks, features.rows, segments
+    )
 
 
 def _header(text: np.ndarray, path: PathLike) -> _Header:

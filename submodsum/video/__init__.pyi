@@ -1,6 +1,7 @@
 from .editing import write_edl as write_edl
 from .editing import write_otio as write_otio
 from .encode import write_video as write_video
+from .extract import describe_images as describe_images
 from .extract import extract_features as extract_features
 from .frames import grab_frames as grab_frames
 from .network import Network as Network

@@ -22,7 +22,9 @@ def measure_cues(pictures: np.ndarray) -> dict[str, np.ndarray]:
     `edges` its mean step between neighbours. `saliency` is how far the middle of the picture is
     from the picture's mean colour.
     """
-    planes = np.ascontiguousarray(pictures.transpose(3, 0, 1, 2), np.float32) / 255
+    planes = np.ascontiguousarray(pictures.transpose(3, 0, 1, 2))
+    pictures = planes.transpose(1, 2, 3, 0)  # work across channels is fastest in this layout
+    planes = planes / np.float32(255)
     red, green, blue = planes
     area, (height, width) = (-2, -1), red.shape[1:]
     opponents = np.array([red - green, (red + green) / 2 - blue])

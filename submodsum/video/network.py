@@ -1,8 +1,5 @@
 """A pretrained image network, by its name in timm, as a maker of features."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
 from submodsum.errors import SubmodsumError, did_you_mean, require
@@ -30,9 +27,9 @@ class Network:
         self.height, self.width = config["input_size"][1:]
         self._mean, self._std = (np.array(config[key], np.float32) for key in ("mean", "std"))
 
-    def __call__(self, pictures: Sequence[np.ndarray]) -> Any:
+    def __call__(self, pictures: np.ndarray) -> np.ndarray:
         """A row for each RGB picture of bytes, which has the network's own width and height."""
-        pixels = (np.array(pictures, np.float32) / 255 - self._mean) / self._std
+        pixels = (pictures.astype(np.float32) / 255 - self._mean) / self._std
         batch = self._torch.from_numpy(pixels).permute(0, 3, 1, 2).to(self._device)
         with self._torch.inference_mode():
             return self._model(batch).flatten(1).cpu().numpy()

@@ -14,10 +14,10 @@ from submodsum.video.decode import all_packets, av, decoded, opened
 from submodsum.video.pictures import Upright
 from submodsum.video.stamps import Stamps
 
-THUMBNAIL = 64, 36
+_THUMBNAIL = 32, 18
 
-Visitor = Callable[[int, float, Any, np.ndarray], None]
-"""Called with each frame's number and time, the PyAV frame, and its upright RGB thumbnail."""
+Visitor = Callable[[int, float, Any], None]
+"""Called with each frame's number and time, and the frame as PyAV decodes it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +47,12 @@ def scan_video(
         seconds = (container.duration or 0) / av.time_base
         expected = stream.frames or round(seconds * (stream.average_rate or 0))
         for number, frame in enumerate(decoded(all_packets(container, stream, path))):
-            # Picking pixels costs a fiftieth of decoding, and averaging them as much as decoding.
-            shrink = shrink or Upright(frame, *THUMBNAIL, "rgb24", interpolation="POINT")
-            thumbnail = shrink(frame).to_ndarray()
-            detector.add(thumbnail)
+            # Pixels are picked, since averaging would read the whole frame.
+            shrink = shrink or Upright(frame, *_THUMBNAIL, "rgb24", interpolation="POINT")
+            detector.add(shrink(frame).to_ndarray())
             time = stamps.add(frame)
             if visit:
-                visit(number, time, frame, thumbnail)
+                visit(number, time, frame)
             if not number % 64:
                 progress(number, max(expected, number))
     return Scan(stamps.clock(), detector.finish(), np.array(detector.changes))

@@ -100,7 +100,8 @@ def test_histograms_and_motion(tmp_path):
     assert features.picks.tolist() == [0, 5, 10, 15, 20, 25]
     assert colour[:4].argmax(axis=1).tolist() == [48, 48, 3, 3]
     assert hue[:4].argmax(axis=1).tolist() == [0, 0, 10, 10]
-    assert colour.sum(axis=1) == pytest.approx(1)
+    assert np.linalg.norm(features.rows, axis=1) == pytest.approx(1)
+    assert features.cues["colour"].sum(axis=1) == pytest.approx(1)
     assert motion[:4].max() < 1e-3 < motion[4:].min()
 
 
