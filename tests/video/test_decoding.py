@@ -102,7 +102,7 @@ def test_histograms_and_motion(tmp_path):
     assert hue[:4].argmax(axis=1).tolist() == [0, 0, 10, 10]
     assert np.linalg.norm(features.rows, axis=1) == pytest.approx(1)
     assert features.cues["colour"].sum(axis=1) == pytest.approx(1)
-    assert motion[:4].max() < 1e-3 < motion[4:].min()
+    assert 10 * motion[:4].max() < motion[4:].min()
 
 
 def bad_file(kind, folder):
