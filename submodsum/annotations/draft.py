@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,7 +13,7 @@ import numpy as np
 from submodsum.annotations.findings import Finding, raise_errors
 from submodsum.annotations.model import MAX_RATING, Annotation, Concept, Event, Unit, fold
 from submodsum.errors import AnnotationError, did_you_mean
-from submodsum.timeline import DECIMALS, Timeline
+from submodsum.timeline import DECIMALS, Timeline, format_clock
 
 MAX_UNITS = 500_000
 MAX_CONCEPTS = 50_000
@@ -35,15 +36,21 @@ class Draft:
     timed: bool = True
     fps: Fraction | None = None
     description: str = ""
+    duration: float | None = None  # of the video, where the source states it
+    n_intervals: int | None = None  # where the units were made from intervals
+    typed_freely: bool = False  # the concepts came from no list, so they may be misspelt
+    first_use: dict[int, str] = field(default_factory=dict)  # the place of such a concept
+    event_ratings: dict[str, float] = field(default_factory=dict)  # by folded name
     concepts: list[Concept] = field(default_factory=list)
     units: list[Unit] = field(default_factory=list)
-    starts: list[float] = field(default_factory=list)
-    ends: list[float] = field(default_factory=list)
+    starts: array[float] = field(default_factory=lambda: array("d"))
+    ends: array[float] = field(default_factory=lambda: array("d"))
     places: list[str] = field(default_factory=list)
     events: dict[Hashable, tuple[Event, list[int]]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     _index: dict[tuple[str, str], int] = field(default_factory=dict)
     _named: dict[str, list[int]] = field(default_factory=dict)
+    _compared: int = 0
     _resolved: dict[tuple[str | None, str], int | str] = field(default_factory=dict)
 
     def error(self, place: str, message: str, unit: int | None = None) -> None:
@@ -79,7 +86,7 @@ class Draft:
     def checked_rating(self, rating: float, what: str, place: str) -> float:
         if 0 <= rating <= MAX_RATING:
             return float(rating)
-        self.error(place, f"{what} is rated {rating}. Ratings run from 0 to {MAX_RATING}.")
+        self.error(place, f"{what} is rated {rating:g}. Ratings run from 0 to {MAX_RATING}.")
         return 0.0
 
     def named(self, name: str, category: str | None = None) -> list[int]:
@@ -93,27 +100,31 @@ class Draft:
         """The declared concepts that the next unit's (category, name) tags stand for."""
         found = set()
         for tag in tags:
-            if (concept := self._resolved.get(tag)) is None:
-                concept = self._resolved[tag] = self._resolve(*tag)
-            if isinstance(concept, str):
+            if isinstance(concept := self.resolve(*tag), str):
                 self.error(place, concept, len(self.units))
             else:
                 found.add(concept)
         return tuple(sorted(found))
 
+    def resolve(self, category: str | None, name: str) -> int | str:
+        """The declared concept's index, or why there is none."""
+        if (found := self._resolved.get((category, name))) is None:
+            found = self._resolved[category, name] = self._resolve(category, name)
+        return found
+
     def _resolve(self, category: str | None, name: str) -> int | str:
-        """The concept's index, or why there is none."""
         if len(matches := self.named(name, category)) == 1:
             return matches[0]
         homes = " and ".join(repr(self.concepts[c].category) for c in self.named(name))
         if matches:
-            return f'{name!r} is in the categories {homes}. Write ["category", "{name}"].'
+            return f"{name!r} is in the categories {homes}. Give its category too."
         where = "" if category is None else f" in the category {category!r}"
         if homes:
             return f"unknown keyword {name!r}{where}. It is declared in {homes}."
         # Searching is slow, and a file with this many faults has the wrong vocabulary anyway.
-        known = (concept.name for concept in self.concepts) if len(self.findings) < 200 else ()
-        hint = did_you_mean(name, known)
+        self._compared += len(self.concepts)
+        known = (concept.name for concept in self.concepts) if self._compared < 200_000 else ()
+        hint = did_you_mean(name[:100], known)
         return f"unknown keyword {name!r}{where}.{hint} Correct it, or declare it."
 
     def add_unit(self, start: float, end: float, unit: Unit, *, place: str) -> None:
@@ -141,6 +152,16 @@ class Draft:
         self.starts.append(max(start, previous_end))
         self.ends.append(end)
         self.places.append(place)
+
+    def add_units(self, edges: np.ndarray, units: list[Unit]) -> None:
+        """Fill an empty draft with units that lie between ascending edges."""
+        self._refuse_past(MAX_UNITS, len(units) - 1, "units")
+        times = array("d", edges.tobytes())
+        self.units, self.starts, self.ends = units, times[:-1], times[1:]
+
+    def place(self, unit: int) -> str:
+        """Where a unit is in the source; if it was made from intervals, that is its time."""
+        return self.places[unit] if self.places else f"at {format_clock(self.starts[unit])}"
 
     def join_event(self, key: Hashable, name: str, rating: float | None = None) -> None:
         """Put the latest unit in the event that `key` identifies."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,8 +17,8 @@ MAX_RATING = 10
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared: letter case and spacing do not count."""
-    return " ".join(text.split()).casefold()
+    """The form in which names are compared: case, spacing and Unicode forms do not count."""
+    return unicodedata.normalize("NFC", " ".join(text.split()).casefold())
 
 
 class Concept(NamedTuple):
@@ -55,6 +56,14 @@ class Event(NamedTuple):
     name: str
     units: tuple[int, ...]
     rating: float | None = None
+
+
+class ConceptUse(NamedTuple):
+    """An occurrence is a run of consecutive units that carry the concept."""
+
+    occurrences: int
+    units: int
+    length: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,6 +128,21 @@ class Annotation:
             ],
             float,
         )
+
+    def concept_use(self) -> list[ConceptUse]:
+        """How often each concept occurs."""
+        runs, units, lengths = ([0] * len(self.concepts) for _ in range(3))
+        before: tuple[int, ...] = ()
+        for concepts, length in zip(
+            self.concept_sets, self.timeline.durations.tolist(), strict=True
+        ):
+            for concept in set(concepts).difference(before):
+                runs[concept] += 1
+            for concept in concepts:
+                units[concept] += 1
+                lengths[concept] += length
+            before = concepts
+        return list(map(ConceptUse, runs, units, lengths))
 
     @cached_property
     def event_of(self) -> np.ndarray:

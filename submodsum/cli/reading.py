@@ -8,25 +8,85 @@ import click
 
 from submodsum.cli.options import FILE
 
-_OPTIONS = {
-    "format": click.option("--format", help="The annotation's format.  [default: by content]"),
-    "keywords": click.option(
-        "--keywords", type=FILE, help="The VISIOCITY keyword file.  [default: the one beside it]"
-    ),
-    "ratings": click.option("--ratings", type=FILE, help="Ratings of the concepts, from 0 to 10."),
-    "unit_seconds": click.option(
-        "--unit-seconds", type=float, help="The length of a unit, where the file gives none."
-    ),
+
+def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
+    if any("=" not in pair for pair in pairs):
+        raise click.BadParameter("write it as ROLE=HEADING, such as concept=Activity.")
+    return dict(pair.split("=", 1) for pair in pairs) or None
+
+
+def _seconds(_: click.Context, __: click.Parameter, time: str | None) -> float | None:
+    if time is None:
+        return None
+    from submodsum.io.numbers import parse_times
+
+    (seconds,), _bare = parse_times([time], "--duration")
+    if not seconds > 0:
+        raise click.BadParameter("write it like 5400, 90min or 1:30:00.")
+    return float(seconds)
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "--format": {
+        "metavar": "NAME",
+        "help": "submodsum, visiocity, tags, table, elan, elan-export, boris, epic, soccernet or "
+        "captions.  [default: by content]",
+    },
+    "--keywords": {"type": FILE, "help": "A VISIOCITY keyword file.  [default: the one beside it]"},
+    "--ratings": {"type": FILE, "help": "Ratings of the concepts, from 0 to 10."},
+    "--unit-seconds": {"type": float, "help": "Make every unit this long."},
+    "--shots": {"type": FILE, "help": "Cut intervals into units at these shot boundaries."},
+    "--video": {"metavar": "NAME", "help": "Which video to read, of a file that holds several."},
+    "--column": {
+        "metavar": "ROLE=HEADING",
+        "multiple": True,
+        "callback": _columns,
+        "help": "Name a table's column for start, end, duration, time, concept, concepts, "
+        "category, rating, event, video or caption.",
+    },
+    "--sheet": {"metavar": "NAME", "help": "Which sheet of a workbook to read."},
+    "--time-unit": {
+        "type": click.Choice(["seconds", "ms", "frames", "minutes", "days"], case_sensitive=False),
+        "help": "What a table's bare numbers count.  [default: as its headings say, or seconds]",
+    },
+    "--fps": {"metavar": "RATE", "help": "Frames per second, such as 25 or 30000/1001."},
+    "--duration": {
+        "metavar": "TIME",
+        "callback": _seconds,
+        "help": "The video's length.  [default: as the file says, or up to its last interval]",
+    },
+    "--video-info": {"type": FILE, "help": "A table of each video's duration and fps."},
 }
+_NAMES = {flag: flag[2:].replace("-", "_") for flag in _OPTIONS} | {"--column": "columns"}
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options, and hand them over as `reading`: keywords for `read_annotation`."""
+    """Add the options, and hand them over as `reading`: keywords for `read_annotation`.
+
+    A command may declare one of them itself, above or below this decorator, and gets it too.
+    """
 
     @functools.wraps(command)
     def with_reading(**arguments: Any) -> None:
-        command(reading={name: arguments.pop(name) for name in _OPTIONS}, **arguments)
+        reading = {}
+        for option in click.get_current_context().command.params:
+            if isinstance(option, _ReadingOption):
+                reading[str(option.name)] = arguments.pop(str(option.name))
+            for flag in _NAMES.keys() & option.opts:
+                reading.setdefault(_NAMES[flag], arguments.get(str(option.name)))
+        command(reading=reading, **arguments)
 
-    for option in reversed(_OPTIONS.values()):
-        option(with_reading)
+    declared = {flag for option in getattr(command, "__click_params__", ()) for flag in option.opts}
+    for flag, settings in reversed(_OPTIONS.items()):
+        if flag not in declared:
+            click.option(flag, _NAMES[flag], cls=_ReadingOption, **settings)(with_reading)
     return with_reading
+
+
+class _ReadingOption(click.Option):
+    """An option that the command did not declare itself."""
+
+
+def reading_files(reading: dict[str, Any]) -> list[Any]:
+    """The inputs among the options, which no output may replace."""
+    return [reading[name] for name in ("keywords", "ratings", "shots", "video_info")]

@@ -4,26 +4,34 @@ import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import compress
 
 import numpy as np
 
+from submodsum.annotations.coded import Coded
 from submodsum.errors import SubmodsumError
 
 _GROUPED = {
-    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d*)?")
+    mark: re.compile(rf"^[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d*)?$", re.MULTILINE)
     for mark, other in (",.", ".,")
 }
-_SPACED = re.compile(r"(?<=\d)[\s'\N{RIGHT SINGLE QUOTATION MARK}](?=\d{3}(?!\d))")
+_WITH_COMMA = re.compile(r"^[-+]?[\d.]*,[\d.,]*\d$", re.MULTILINE)
+_DECIMAL_POINT = re.compile(r"^[-+]?(?![1-9]\d{0,2}\.\d{3}$)\d*\.\d+$", re.MULTILINE)
+_SPACED = re.compile(r"[ '\xa0\u202f\u2019](?:(?<=\d.)(?=\d{3}(?!\d))|(?<=^'))", re.MULTILINE)
 
-_AMOUNT = r"(\d+(?:[.,]\d+)?)\s*"
+# These match the shape of a time, in which every digit is a 0.
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+_AMOUNT = r"(0+(?:[.,]0+)?)\s*"
 _SPELT = re.compile(
     rf"(?:pt)?(?:{_AMOUNT}h(?:rs?|ours?)?\s*)?(?:{_AMOUNT}m(?:ins?|inutes?)?\s*)?"
-    rf"(?:{_AMOUNT}s(?:ecs?|econds?)?\s*)?(?:{_AMOUNT}ms(?:ec)?)?"
+    rf"(?:{_AMOUNT}s(?:ecs?|econds?)?\s*)?(?:{_AMOUNT}ms(?:ec)?)?",
+    re.IGNORECASE,
 )
 _CLOCK = re.compile(
-    r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d*)?)\s*(?:([ap])\.?m\.?)?"
+    r"(?:(?:(0+) days?,? )?(0+):)?(0+):(00?(?:[.,]0*)?)\s*(?(2)(?:([ap])\.?m\.?)?)", re.IGNORECASE
 )
-_TIMECODE = re.compile(r"(\d+):([0-5]\d):([0-5]\d)([:;])(\d+)")
+_TIMECODE = re.compile(r"(0+):(00):(00)[:;](0+)")
+MAX_TIME_LENGTH = 50
 
 
 def parse_numbers(cells: Sequence[str], source: str, separator: str = "") -> np.ndarray:
@@ -38,22 +46,29 @@ def parse_numbers(cells: Sequence[str], source: str, separator: str = "") -> np.
     try:
         values = np.fromiter(map(float, cells), float, len(cells))
     except ValueError:
-        thousands = _thousands_mark(cells, source, separator)
-        values = np.array([_number(cell, thousands) for cell in cells], float)
+        text = _SPACED.sub("", _joined(cells).replace("\N{MINUS SIGN}", "-"))
+        if (thousands := _thousands_mark(text, source, separator)) in text:
+            text = _GROUPED[thousands].sub(lambda number: number[0].replace(thousands, ""), text)
+        values = np.fromiter(map(_number, text.replace(",", ".").split("\n")), float, len(cells))
     values[np.isinf(values)] = np.nan
     return values
 
 
-def _thousands_mark(cells: Sequence[str], source: str, separator: str) -> str:
+def _joined(cells: Sequence[str]) -> str:
+    """A line for each cell, so that one call can work on all."""
+    text = "\n".join(cells)
+    return text if text.count("\n") < len(cells) else "\n".join(c.replace("\n", "?") for c in cells)
+
+
+def _thousands_mark(text: str, source: str, separator: str) -> str:
     doubtful = None
-    for cell in cells:
-        if "," in cell and not math.isnan(_number(cell.replace(",", "").replace(".", ""), ",")):
-            if not _GROUPED[","].fullmatch(cell):
-                return "."
-            if "." in cell or cell.count(",") > 1:
-                return ","
-            doubtful = doubtful or cell
-    if doubtful is None or any("." in c and not _GROUPED["."].fullmatch(c) for c in cells):
+    for match in _WITH_COMMA.finditer(text):
+        if not _GROUPED[","].match(number := match[0]):
+            return "."
+        if "." in number or number.count(",") > 1:
+            return ","
+        doubtful = doubtful or number
+    if doubtful is None or _DECIMAL_POINT.search(text):
         return ","
     if separator == ";":
         return "."
@@ -63,14 +78,11 @@ def _thousands_mark(cells: Sequence[str], source: str, separator: str) -> str:
     )
 
 
-def _number(cell: str, thousands: str) -> float:
-    if thousands in cell and _GROUPED[thousands].fullmatch(cell):
-        cell = cell.replace(thousands, "")
+def _number(cell: str) -> float:
     try:
-        return float(cell.replace(",", "."))
+        return float(cell or "nan")
     except ValueError:
-        joined = _SPACED.sub("", cell.removeprefix("'").replace("\N{MINUS SIGN}", "-"))
-        return math.nan if joined == cell or len(cell) > 50 else _number(joined, thousands)
+        return math.nan
 
 
 def parse_times(
@@ -81,43 +93,56 @@ def parse_times(
     >>> parse_times(["90", "1:30", "00:01:30,5", "1m30s", "1500 ms"], "typed")[0].tolist()
     [90.0, 90.0, 90.5, 90.0, 1.5]
     """
-    values = np.full(len(cells), np.nan)
-    if ":" not in "".join(cells):
+    text = _joined(cells)
+    if not any(mark in text for mark in ":smhSMH"):
         values = parse_numbers(cells, source, separator)
-    elif plain := [i for i, cell in enumerate(cells) if ":" not in cell]:
-        values[plain] = parse_numbers([cells[i] for i in plain], source, separator)
-    bare = ~np.isnan(values)
-    spelt = [cells[i] for i in np.flatnonzero(~bare).tolist()]
-    seconds = {cell: _seconds(cell, source, fps) for cell in dict.fromkeys(spelt)}
-    values[~bare] = [seconds[cell] for cell in spelt]
-    return values, bare
+        return values, ~np.isnan(values)
+
+    # Cells of one shape have their fields in the same places, and are read together.
+    shapes = Coded.of(text.translate(_AS_ZEROS).split("\n"))
+    digits = np.frombuffer(text.encode("ascii", "replace"), np.uint8) - ord("0")
+    widths = np.array([len(shape) + 1 for shape in shapes.values])[shapes.codes]
+    offsets = np.cumsum(widths) - widths
+    values, bare = np.full(len(cells), np.nan), np.ones(len(cells), bool)
+    for shape, rows in shapes.groups():
+        if 0 < len(shape) < MAX_TIME_LENGTH and (
+            match := _CLOCK.fullmatch(shape)
+            or _TIMECODE.fullmatch(shape)
+            or _SPELT.fullmatch(shape)
+        ):
+            if match.re is _TIMECODE and fps is None:
+                raise SubmodsumError(f"{source}: the timecode {cells[rows[0]]} needs --fps.")
+            values[rows], bare[rows] = _seconds(match, digits, offsets[rows], fps), False
+    values[bare] = parse_numbers(list(compress(cells, bare.tolist())), source, separator)
+    return values, bare & ~np.isnan(values)
 
 
-def _seconds(cell: str, source: str, fps: Fraction | None) -> float:
-    if not 0 < len(cell) < 50:
-        return math.nan
-    if clock := _CLOCK.fullmatch(cell := cell.lower()):
-        days, hours, minutes, seconds, half = clock.groups()
-        second = float(seconds.replace(",", "."))
-        if not hours:
-            return math.nan if days or half else int(minutes) * 60 + second
-        hour = int(hours) % 12 + 12 * (half == "p") if half else int(hours)
-        whole = ((int(days) * 24 + hour if days else hour) * 60 + int(minutes)) * 60
-        return whole + second if int(minutes) < 60 else math.nan
-    if timecode := _TIMECODE.fullmatch(cell):
-        if fps is None:
-            raise SubmodsumError(f"{source}: the timecode {cell} counts frames. Give --fps.")
-        return _timecode_seconds(timecode, fps)
-    if (spelt := _SPELT.fullmatch(cell)) and any(spelt.groups()):
-        amounts = (float(amount.replace(",", ".")) for amount in spelt.groups("0"))
-        return sum(a * scale for a, scale in zip(amounts, (3600, 60, 1, 0.001), strict=True))
-    return math.nan
+def _seconds(
+    shape: re.Match[str], digits: np.ndarray, offsets: np.ndarray, fps: Fraction | None
+) -> np.ndarray:
+    def field(group: int) -> np.ndarray:
+        value, decimals = np.zeros(len(offsets)), 0
+        for at in range(*shape.span(group)):
+            if shape.string[at] == "0":
+                value = value * 10 + digits[offsets + at]
+            else:
+                decimals = shape.end(group) - at - 1
+        return value / 10**decimals
 
-
-def _timecode_seconds(timecode: re.Match[str], fps: Fraction) -> float:
-    hours, minutes, seconds, frame = map(int, timecode.group(1, 2, 3, 5))
+    if shape.re is _SPELT:
+        seconds = field(1) * 3600 + field(2) * 60 + field(3) + field(4) / 1000
+        return seconds if any(shape.groups()) else seconds * np.nan
+    if shape.re is _CLOCK:
+        days, hours, minutes, seconds = map(field, (1, 2, 3, 4))
+        if shape[5]:
+            hours = hours % 12 + 12 * (shape[5].lower() == "p")
+        valid = (seconds < 60) & ((minutes < 60) | (not shape[2]))
+        return np.where(valid, ((days * 24 + hours) * 60 + minutes) * 60 + seconds, np.nan)
+    rate = float(fps or 1)
+    hours, minutes, seconds, frames = map(field, (1, 2, 3, 4))
+    valid = (minutes < 60) & (seconds < 60) & (frames < round(rate))
     minutes += 60 * hours
-    frames = (minutes * 60 + seconds) * round(fps) + frame
-    if timecode[4] == ";":  # drop-frame: 2 numbers in 30 are skipped in nine minutes out of ten
-        frames -= round(fps / 15) * (minutes - minutes // 10)
-    return float(frames / fps) if frame < round(fps) else math.nan
+    frames += (minutes * 60 + seconds) * round(rate)
+    if ";" in shape.string:  # drop-frame: 2 numbers in 30 are skipped in nine minutes out of ten
+        frames -= round(rate / 15) * (minutes - minutes // 10)
+    return np.where(valid, frames / rate, np.nan)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import csv
+import functools
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from operator import itemgetter
+from itertools import accumulate, chain, compress, islice, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from submodsum.annotations.coded import Coded
 from submodsum.errors import SubmodsumError, did_you_mean
 from submodsum.io.files import PathLike, read_text, write_text
 from submodsum.io.numbers import parse_numbers
@@ -32,22 +33,23 @@ Synonyms = Mapping[str, Sequence[str]]
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
+@functools.lru_cache(maxsize=2**14)
 def column_key(name: str) -> str:
-    """The form in which headings are compared: `Start (s)` is `start_s`, and `StartS` too."""
+    """The form in which headings are compared: `Start (s)` and `start_s` are the same."""
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
-    """Rows of text, all equally long, without the empty ones. `lines` has each row's number.
+    """`rows` is a 2-D array of `str` objects, without the empty rows; `lines` has their numbers.
 
     `header` is empty if no row names a known column. `preamble` is what stands above it.
     """
 
     source: str
     header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    lines: Sequence[int]
+    rows: np.ndarray
+    lines: np.ndarray
     preamble: Sequence[Sequence[str]] = ()
     separator: str = ""
 
@@ -56,20 +58,26 @@ class Table:
 
     @property
     def width(self) -> int:
-        return len(self.rows[0]) if self.rows else len(self.header)
+        return self.rows.shape[1]
+
+    @functools.cached_property
+    def _keys(self) -> dict[str, list[int]]:
+        keys: dict[str, list[int]] = {}
+        for column, heading in enumerate(self.header):
+            keys.setdefault(column_key(heading), []).append(column)
+        return keys
 
     def place(self, row: int) -> str:
         return f"{'line' if self.separator else 'row'} {self.lines[row]}"
 
     def find(self, *names: str) -> int | None:
         """The column that has the first of these names that any has."""
-        keys = [column_key(heading) for heading in self.header]
-        for key in filter(None, map(column_key, names)):
-            if keys.count(key) > 1:
-                heading = self.header[keys.index(key)]
+        for key in filter(self._keys.__contains__, filter(None, map(column_key, names))):
+            column, *others = self._keys[key]
+            if others:
+                heading = self.header[column]
                 raise SubmodsumError(f"{self.source}: two columns are named {heading!r}. Keep one.")
-            if key in keys:
-                return keys.index(key)
+            return column
         return None
 
     def need(self, *names: str) -> int:
@@ -81,13 +89,19 @@ class Table:
 
     def cells(self, column: int) -> list[str]:
         """A column, without the space around its cells."""
-        return list(map(str.strip, map(itemgetter(column), self.rows)))
+        return list(map(str.strip, self.rows[:, column].tolist()))
+
+    def coded(self, column: int) -> Coded[str]:
+        """A column of names: as `cells`, less the apostrophe that keeps a formula text."""
+
+        def plain(cell: str) -> str:
+            return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+        return Coded.of(self.rows[:, column].tolist()).map(lambda cell: plain(cell.strip()))
 
     def texts(self, column: int) -> list[str]:
-        """A column of names: as `cells`, less the apostrophe that keeps a formula text."""
-        cells = self.cells(column)
-        plain = {c: c[1:] for c in set(cells) if c.startswith("'") and _FORMULA.match(c)}
-        return [plain.get(cell, cell) for cell in cells] if plain else cells
+        """As `coded`, in a list."""
+        return list(self.coded(column))
 
     def numbers(self, column: int) -> np.ndarray:
         """A column of numbers, with NaN for an empty cell. Anything else is an error."""
@@ -100,9 +114,8 @@ class Table:
                 )
         return values
 
-    def select(self, rows: Iterable[int]) -> Table:
-        kept = list(rows)
-        return replace(self, rows=[self.rows[r] for r in kept], lines=[self.lines[r] for r in kept])
+    def select(self, rows: Sequence[int] | np.ndarray | slice) -> Table:
+        return replace(self, rows=self.rows[rows], lines=self.lines[rows])
 
 
 def read_table(source: PathLike | Any, synonyms: Synonyms, sheet: str | None = None) -> Table:
@@ -111,11 +124,13 @@ def read_table(source: PathLike | Any, synonyms: Synonyms, sheet: str | None = N
     The header is the row that names the most roles of `synonyms`. That also settles the separator,
     and the sheet of a workbook. If no row names any, the table has no header.
     """
-    roles = {column_key(name): role for role, names in synonyms.items() for name in names}
+    roles: dict[str, str] = {}
+    for role, names in synonyms.items():
+        roles |= dict.fromkeys(map(column_key, names), role)
     if hasattr(source, "to_csv"):
         text = source.to_csv(index=any(source.index.names))
         table = parse_table(text, "the data frame", roles, ",")
-        return replace(table, separator="", lines=range(len(table)))
+        return replace(table, separator="", lines=np.arange(len(table)))
     if Path(source).suffix.lower() not in WORKBOOK_SUFFIXES:
         return parse_table(read_text(source), str(source), roles)
 
@@ -130,7 +145,8 @@ def read_table(source: PathLike | Any, synonyms: Synonyms, sheet: str | None = N
             "Choose one with --sheet, or join them, with a column for the video."
         )
     rows = sheets[best[0]]
-    return _tabulate(str(source), rows, range(1, len(rows) + 1), roles, "")
+    ends = list(accumulate(map(len, rows)))
+    return _tabulate(str(source), list(chain.from_iterable(rows)), ends, roles, "")
 
 
 def parse_table(
@@ -140,31 +156,34 @@ def parse_table(
 
     def fit(separator: str) -> tuple[int, int]:
         try:
-            rows = list(islice(_reader(text[:100_000], separator, False), HEADER_WITHIN_ROWS))
+            rows = list(islice(_reader(head, separator, strict=False), HEADER_WITHIN_ROWS))
         except csv.Error:
             return -1, 0
         return _best_header(rows, roles)[0], sum(len(row) > 1 for row in rows)
 
-    separator = max(separators, key=fit)
-    if text.count("\n") > MAX_ROWS or text.count(separator) > MAX_CELLS:
+    head = text[:50_000]
+    separator = max([s for s in separators if s in head] or ",", key=fit)
+    if len(text) > MAX_ROWS and (text.count("\n") > MAX_ROWS or text.count(separator) > MAX_CELLS):
         raise _too_large(source)
+    cells: list[str] = []  # one list for all rows: a list for each keeps the garbage collector busy
+    ends = []
     reader = _reader(text, separator, strict=True)
-    rows, lines = [], [1]
     try:
         for row in reader:
-            rows.append(row)
-            lines.append(reader.line_num + 1)
+            cells += row
+            ends.append(len(cells))
     except csv.Error as error:
+        line = len(ends) + "".join(cells).count("\n") + 1
         raise SubmodsumError(
-            f"{source}: line {lines[-1]}: cannot split it into cells ({error}). "
+            f"{source}: line {line}: cannot split it into cells ({error}). "
             'Close the quote; within quotes, write a quote as "".'
         ) from error
-    return _tabulate(source, rows, lines[:-1], roles, separator)
+    return _tabulate(source, cells, ends, roles, separator, wrapped=reader.line_num > len(ends))
 
 
 def _reader(text: str, separator: str, strict: bool) -> Any:
     lines = io.StringIO(text, newline=None)
-    if strict and '"' in text:  # space after a closing quote is harmless
+    if strict and '" ' in text:  # space after a closing quote is harmless
         padding = rf'(?<!")" +(?={re.escape(separator)}|$)'
         lines = io.StringIO(re.sub(padding, '"', lines.read(), flags=re.MULTILINE))
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
@@ -184,30 +203,44 @@ def _best_header(rows: Sequence[Sequence[str]], roles: Mapping[str, str]) -> tup
 
 def _tabulate(
     source: str,
-    rows: list[list[str]],
-    lines: Sequence[int],
+    cells: list[str],
+    ends: list[int],
     roles: Mapping[str, str],
     separator: str,
+    wrapped: bool = False,
 ) -> Table:
-    at = _best_header(rows, roles)[1]
-    header = rows[at] if at >= 0 else []
-    # Tables that were joined end to end repeat their header.
-    kept = [r for r in range(at + 1, len(rows)) if "".join(rows[r]).strip() and rows[r] != header]
-    body = [rows[r] for r in kept]
-    widths = set(map(len, body))
-    width = len(header) or max(widths, default=0)
-    if width * len(body) > MAX_CELLS:
+    """`ends` says where each row ends in `cells`. If `wrapped`, some cells span several lines."""
+    top = [cells[a:b] for a, b in pairwise([0, *ends[:HEADER_WITHIN_ROWS]])]
+    at = _best_header(top, roles)[1]
+    header = [heading.strip() for heading in top[at]] if at >= 0 else []
+    bounds = np.fromiter(chain([0], ends), np.intp, len(ends) + 1)
+    lines = np.arange(1, len(bounds))
+    if wrapped:
+        lines += np.cumsum([0, *(cell.count("\n") for cell in cells)])[bounds[:-1]]
+    starts, widths, lines = bounds[at + 1 : -1], np.diff(bounds)[at + 1 :], lines[at + 1 :]
+    width = len(header) or widths.max(initial=1)
+    if width * len(starts) > MAX_CELLS:
         raise _too_large(source)
-    if widths - {width}:
-        for r, row in zip(kept, body, strict=True):
-            if separator and "".join(row[width:]).strip():
-                raise SubmodsumError(
-                    f"{source}: line {lines[r]} has {len(row)} cells, but the header has {width}. "
-                    f"Put quotes around a cell that holds {separator!r}."
-                )
-            row[width:] = [""] * (width - len(row))
-    header = [heading.strip() for heading in header]
-    return Table(source, header, body, [lines[r] for r in kept], rows[: max(at, 0)], separator)
+    for row in np.flatnonzero(widths > width) if separator else ():
+        if "".join(cells[starts[row] + width : starts[row] + widths[row]]).strip():
+            raise SubmodsumError(
+                f"{source}: line {lines[row]} has {widths[row]} cells, but the header has {width}. "
+                f"Put quotes around a cell that holds {separator!r}."
+            )
+    columns = np.arange(width)
+    index = np.where(columns < widths[:, None], starts[:, None] + columns, len(cells))
+    rows = np.fromiter(chain(cells, [""]), object, len(cells) + 1)[index]
+    table = Table(source, header, rows, lines, top[: max(at, 0)], separator)
+
+    # Tables that were joined end to end repeat their header.
+    first, doubtful = table.cells(0), {"", *header[:1]}
+    if not any(cell in first for cell in doubtful):
+        return table
+    kept = np.ones(len(rows), bool)
+    for row in compress(range(len(rows)), map(doubtful.__contains__, first)):
+        texts = list(map(str.strip, rows[row]))
+        kept[row] = any(texts) and texts != header
+    return table.select(kept)
 
 
 def _too_large(source: str) -> SubmodsumError:

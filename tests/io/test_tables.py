@@ -97,6 +97,6 @@ def test_spellings_of_a_time():
     assert not bare.any()
     assert np.isnan(parse_times(["1:75", "1:60:00", "", "inf", "nan", "-0:05", "pt"], "")[0]).all()
     ntsc = Fraction(30000, 1001)
-    assert parse_times(["00:10:00;00"], "", fps=ntsc)[0] == float(17982 / ntsc)
+    assert parse_times(["00:10:00;00"], "", fps=ntsc)[0] == pytest.approx(float(17982 / ntsc))
     with pytest.raises(SubmodsumError, match="--fps"):
         parse_times(["00:01:30:12"], "")

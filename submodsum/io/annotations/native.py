@@ -12,6 +12,7 @@ from submodsum.annotations.draft import Draft
 from submodsum.annotations.model import Annotation, Unit, fold
 from submodsum.errors import SubmodsumError
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.visiocity import declare_keywords
 from submodsum.io.files import PathLike, check_format, conform, format_json, write_text
 from submodsum.timeline import parse_fps
 
@@ -80,6 +81,8 @@ def read_native(document: Any, path: Path, options: ReadOptions) -> Draft:
         draft.fps = None if stored.fps is None else parse_fps(stored.fps)
     except SubmodsumError as error:
         draft.error("fps", str(error))
+    if options.keywords is not None:
+        declare_keywords(options.keywords, draft)
     _declare_concepts(stored, draft)
 
     run: tuple[Hashable, str] | None = None  # the event that the previous unit gave by name
@@ -106,7 +109,8 @@ def _declare_concepts(stored: StoredAnnotation, draft: Draft) -> None:
                 draft.declare(keyword, name, rating, place=f"concepts.{name}")
         else:
             draft.declare(name, "", entry, place="concepts")
-    if stored.concepts is None:  # without a vocabulary, the units bring their own
+    if stored.concepts is None and not draft.concepts:  # then the units bring their own
+        draft.typed_freely = True
         for tag in dict.fromkeys(tag for unit in stored.units for tag in unit.concepts):
             category, name = ("", tag) if isinstance(tag, str) else tag
             draft.declare(name, category, place="units")

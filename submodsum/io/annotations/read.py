@@ -1,50 +1,160 @@
 """Choose the reader for a file, and run it."""
 
+import os
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from submodsum.annotations.draft import Draft
-from submodsum.annotations.model import Annotation
-from submodsum.errors import AnnotationError, unknown_choice
-from submodsum.io.annotations.native import FORMAT, read_native
+from submodsum.annotations.intervals import Intervals
+from submodsum.annotations.model import Annotation, fold
+from submodsum.annotations.units import OVERRUN_SECONDS, add_intervals
+from submodsum.errors import AnnotationError, did_you_mean, unknown_choice
+from submodsum.io.annotations.detect import container, json_format
+from submodsum.io.annotations.native import read_native
 from submodsum.io.annotations.options import ReadOptions
-from submodsum.io.annotations.ratings import apply_ratings
+from submodsum.io.annotations.ratings import apply_ratings, read_ratings
 from submodsum.io.annotations.tag_lines import read_tag_lines
-from submodsum.io.annotations.visiocity import read_visiocity
+from submodsum.io.annotations.visiocity import declare_keywords, read_visiocity
 from submodsum.io.files import PathLike, read_json
+from submodsum.io.h5 import natural_key
 
-JSON_READERS = {"submodsum": read_native, "visiocity": read_visiocity}
-TEXT_READERS = {"tags": read_tag_lines}
+JSON_FORMATS = ("submodsum", "visiocity", "soccernet")
+FORMATS = (*JSON_FORMATS, "tags", "table", "elan", "elan-export", "boris", "epic", "captions")
+_UNIT_FORMATS = ("submodsum", "visiocity", "tags")
+
+Source = PathLike | Any
+"""A file, or a pandas data frame."""
 
 
-def read_annotation(path: PathLike, **options: Any) -> Annotation:
-    """Read an annotation in any format that we know. `options` are those of `ReadOptions`."""
-    return read_draft(Path(path), ReadOptions(**options)).build()
+def read_annotation(source: Source, **options: Any) -> Annotation:
+    """Read one video's annotation, in any format that we know. See `ReadOptions` for `options`."""
+    return read_draft(source, ReadOptions(**options)).build()
 
 
-def read_draft(path: Path, options: ReadOptions) -> Draft:
-    """Read as much as can be read, with a finding for each fault."""
-    name = options.format
-    if name is not None and name not in JSON_READERS | TEXT_READERS:
-        raise unknown_choice("format", name, JSON_READERS | TEXT_READERS)
-    if name in JSON_READERS or (name is None and path.suffix.lower() == ".json"):
-        document = read_json(path)
-        draft = JSON_READERS[name or _json_format(document, path)](document, path, options)
+def read_annotations(source: Source, **options: Any) -> list[Annotation]:
+    """Read every video of a file, in the order of their names."""
+    return [draft.build() for draft in read_drafts(source, ReadOptions(**options))]
+
+
+def read_intervals(source: Source, **options: Any) -> list[Intervals]:
+    """Read each video's intervals as the file has them, before they become units."""
+    source, kind, document = _open(source, reading := ReadOptions(**options))
+    if kind in _UNIT_FORMATS:
+        raise AnnotationError(f"{source} holds units, not intervals. Use read_annotation.")
+    return _intervals(source, kind, document, reading)
+
+
+def read_draft(source: Source, options: ReadOptions) -> Draft:
+    """Read as much of one video as can be read, with a finding for each fault."""
+    first, *others = drafts = read_drafts(source, options)
+    if others:
+        raise AnnotationError(
+            f"{first.source} holds {len(drafts)} videos. Choose one with --video: "
+            f"{_listed([draft.video for draft in drafts])}."
+        )
+    return first
+
+
+def read_drafts(source: Source, options: ReadOptions) -> list[Draft]:
+    """A draft for each video. An error is raised only if the file as a whole cannot be read."""
+    source, kind, document = _open(source, options)
+    if kind in _UNIT_FORMATS:
+        drafts = [_read_units(source, kind, document, options)]
     else:
-        draft = TEXT_READERS[name or "tags"](path, options)
+        drafts = _read_timed(_intervals(source, kind, document, options), options)
     if options.ratings is not None:
-        apply_ratings(options.ratings, draft)
+        entries = read_ratings(options.ratings)
+        for draft in drafts:
+            apply_ratings(entries, draft)
+    return drafts
+
+
+def _open(source: Source, options: ReadOptions) -> tuple[Any, str, Any]:
+    """The source, its format as far as that is known yet, and its content if it is JSON."""
+    if options.format not in (None, *FORMATS):
+        raise unknown_choice("format", str(options.format), FORMATS)
+    if not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "to_csv") or options.format not in (None, "table", "boris", "epic"):
+            raise AnnotationError(
+                "An annotation is read from a file, or from a table's data frame."
+            )
+        return source, "table", None
+    path = Path(source)
+    kind = options.format or container(path)
+    document = read_json(path) if kind in ("json", *JSON_FORMATS) else None
+    return path, json_format(document, path) if kind == "json" else kind, document
+
+
+def _read_units(path: Path, kind: str, document: Any, options: ReadOptions) -> Draft:
+    if options.shots is not None:
+        raise AnnotationError(f"{path} has its units already. --shots is for intervals.")
+    if kind == "tags":
+        draft = read_tag_lines(path, options, _new_draft(str(path), path.stem, options))
+    else:
+        draft = (read_native if kind == "submodsum" else read_visiocity)(document, path, options)
+    draft.fps = options.frame_rate or draft.fps
+    if options.duration is not None and draft.timed:
+        limit = options.duration + OVERRUN_SECONDS
+        if late := [unit for unit, end in enumerate(draft.ends) if end > limit]:
+            message = f"{len(late)} units, from this one on, run past the video's end at "
+            draft.error(draft.place(late[0]), f"{message}{options.duration:g} s.", late[0])
     return draft
 
 
-def _json_format(document: Any, path: Path) -> str:
-    keys = document if isinstance(document, dict) else {}
-    if "format" in keys or "units" in keys:
-        return "submodsum"
-    if "num_snippets" in keys:
-        return "visiocity"
-    if "categories" in keys:
-        raise AnnotationError(f"{path} is a keyword file. Name a video's annotation instead.")
-    raise AnnotationError(
-        f'{path}: not an annotation. Ours has "format": "{FORMAT}"; VISIOCITY\'s has num_snippets.'
-    )
+def _new_draft(source: str, video: str, options: ReadOptions) -> Draft:
+    draft = Draft(source, video)
+    if options.keywords is not None:
+        declare_keywords(options.keywords, draft)
+    return draft
+
+
+def _intervals(source: Any, kind: str, document: Any, options: ReadOptions) -> list[Intervals]:
+    from submodsum.io.annotations.timed import read_timed  # spares the other formats its imports
+
+    videos = sorted(read_timed(source, kind, document, options), key=lambda v: natural_key(v.video))
+    names = [intervals.video for intervals in videos]
+    if not videos:
+        raise AnnotationError(f"{source}: it holds no intervals.")
+    if len(set(names)) < len(names):
+        twice = next(a for a, b in pairwise(names) if a == b)
+        raise AnnotationError(f"{source}: two videos are named {twice!r}. Give each its own name.")
+    if options.video is None or (
+        len(videos) == 1 and names[0] in ("video", getattr(source, "stem", ""))
+    ):
+        return videos
+    wanted = fold(options.video)
+    chosen = [v for v in videos if fold(v.video) == wanted] or [
+        v for v in videos if fold(v.video) == fold(Path(options.video).stem)
+    ]
+    if not chosen:
+        raise AnnotationError(
+            f"{videos[0].source} has no video {options.video!r}."
+            f"{did_you_mean(options.video, names)} It has {_listed(names)}."
+        )
+    return chosen
+
+
+def _read_timed(videos: list[Intervals], options: ReadOptions) -> list[Draft]:
+    from submodsum.io.annotations.companions import read_shots
+
+    shots = {} if options.shots is None else read_shots(options.shots, options)
+    if None in shots and len(videos) > 1:
+        raise AnnotationError(
+            f"--shots names no videos, but {videos[0].source} holds {len(videos)}. "
+            "Give the shots a column for the video, or choose one with --video."
+        )
+    drafts = []
+    for intervals in videos:
+        draft = _new_draft(intervals.source, intervals.video, options)
+        draft.fps, draft.duration = intervals.fps, intervals.duration
+        cuts = shots.get(fold(intervals.video), shots.get(None))
+        if shots and cuts is None:
+            draft.error("--shots", f"it has no rows for the video {intervals.video!r}.")
+        add_intervals(intervals, draft, options.unit_seconds, cuts)
+        drafts.append(draft)
+    return drafts
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(repr, names[:5])) + (f" and {len(names) - 5} more" * (len(names) > 5))

@@ -48,8 +48,8 @@ class _Unit(msgspec.Struct):
     scene: int | None = msgspec.field(name="sceneId", default=None)
 
 
-def declare_keywords(path: PathLike, draft: Draft) -> dict[str, float]:
-    """Give the draft a keyword file's concepts, and return the ratings of its event names."""
+def declare_keywords(path: PathLike, draft: Draft) -> None:
+    """Give the draft a keyword file's concepts, and the ratings of its event names."""
     vocabulary = conform(read_json(path), _KeywordFile, path)
     for category, entry in vocabulary.categories.items():
         place = f"{Path(path).name}, category {category!r}"
@@ -63,7 +63,7 @@ def declare_keywords(path: PathLike, draft: Draft) -> dict[str, float]:
             draft.declare(str(keyword), category, rating, place=place)
     # A domain without events lists one empty name and no rating.
     names = map(fold, vocabulary.mega_events)
-    return dict(zip(names, vocabulary.mega_events_ratings, strict=False))
+    draft.event_ratings = dict(zip(names, vocabulary.mega_events_ratings, strict=False))
 
 
 def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
@@ -77,7 +77,7 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
         draft.fps = None if header.fps is None else parse_fps(header.fps)
     except SubmodsumError as error:
         draft.error("fps", str(error))
-    event_ratings = declare_keywords(options.keywords or _keyword_file(path, header), draft)
+    declare_keywords(options.keywords or _keyword_file(path, header), draft)
 
     keys = [str(number) for number in range(1, header.num_snippets + 1)]
     _check_keys(document, keys, draft)
@@ -93,7 +93,7 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
         start, end = _times(unit, options.unit_seconds or header.snippet_size, draft, place)
         draft.add_unit(start, end, content, place=place)
         if event := unit.mega_event:
-            draft.join_event(str(event.id), event.name, event_ratings.get(fold(event.name)))
+            draft.join_event(str(event.id), event.name, draft.event_ratings.get(fold(event.name)))
     return draft
 
 

@@ -1,0 +1,130 @@
+"""What the columns of an interval table are called, and the times in them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain
+
+import numpy as np
+
+from submodsum.errors import AnnotationError, unknown_choice
+from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.numbers import parse_times
+from submodsum.io.tables import Table, column_key
+
+# Endings of a heading, by preference. Frames come last: they need a rate, and may count another.
+_UNIT_ENDINGS = {
+    "seconds": ("seconds", "second", "secs", "sec", "s", "ssmsec", "hhmmssms", "hhmmss", "mmss"),
+    "ms": ("milliseconds", "millis", "msec", "ms"),
+    "minutes": ("minutes", "minute", "mins", "min"),
+    "frames": ("frames", "frame", "framenumber", "frameindex"),
+}
+_SECONDS_IN = {"seconds": 1, "ms": Fraction(1, 1000), "minutes": 60, "days": 86_400}
+
+
+def _timed(*words: str) -> dict[str, str | None]:
+    """Each heading that these words can make, with the unit that it states."""
+    forms = ("{}", "{}time", "{}timestamp", "time{}", "t{}", "{}at", "{}timecode", "{}tc")
+    stems = [form.format(word) for word in words for form in forms]
+    headings: dict[str, str | None] = dict.fromkeys(stems)
+    for unit, endings in _UNIT_ENDINGS.items():
+        headings |= {s + joint + e: unit for s in stems for joint in ("", "in") for e in endings}
+    return headings | {f"frame{word}": "frames" for word in words}
+
+
+_TIMED = {
+    "start": _timed("start", "begin", "onset", "from", "in"),
+    "end": _timed("end", "stop", "offset", "finish", "to", "out", "until"),
+    "duration": _timed("duration", "length", "dur"),
+    "time": _timed("time", "timestamp", "timecode", "position") | {"frame": "frames"},
+}
+_STATED_UNITS = {key: unit for headings in _TIMED.values() for key, unit in headings.items()}
+
+ROLES: dict[str, Sequence[str]] = {
+    **{role: list(headings) for role, headings in _TIMED.items()},
+    "concept": (
+        *("concept", "keyword", "label", "tag", "action", "activity", "behavior", "behaviour"),
+        *("class", "annotation", "topic", "label name", "class name", "code"),
+    ),
+    "concepts": ("concepts", "keywords", "labels", "tags", "actions", "activities", "topics"),
+    "category": ("category", "tier", "track", "layer", "group", "type"),
+    "rating": ("rating", "importance", "score", "priority"),
+    "event": ("event", "mega event", "event id", "event name"),
+    "video": (
+        *("video", "video id", "video name", "video file", "file", "file name", "recording"),
+        *("media", "media file", "vid", "video path", "file path"),
+    ),
+    "caption": ("caption", "narration", "description", "text", "comment", "note", "notes"),
+    "video_duration": ("video duration", "video duration (s)", "video length", "total length"),
+    "fps": ("fps", "frame rate"),
+}
+
+
+def synonyms(options: ReadOptions) -> dict[str, Sequence[str]]:
+    """`ROLES`, with the user's own headings in place of ours. An empty one turns a role off."""
+    mapped = {role.lower(): heading for role, heading in (options.columns or {}).items()}
+    for role in mapped.keys() - ROLES.keys():
+        raise unknown_choice("role of a column:", role, ROLES)
+    if not mapped:
+        return ROLES
+    taken = set(map(column_key, mapped.values()))
+    free = {role: [n for n in names if column_key(n) not in taken] for role, names in ROLES.items()}
+    return free | {role: [heading] if heading else [] for role, heading in mapped.items()}
+
+
+def stated_unit(heading: str) -> str | None:
+    if (key := column_key(heading)) in _STATED_UNITS:
+        return _STATED_UNITS[key]
+    last_word = column_key(heading.replace("_", " ").replace("(", " ").rpartition(" ")[2])
+    return next((unit for unit, endings in _UNIT_ENDINGS.items() if last_word in endings), None)
+
+
+def read_times(
+    table: Table, columns: Sequence[int], options: ReadOptions, fps: Fraction | None = None
+) -> tuple[np.ndarray, bool]:
+    """Seconds, with a row for each column and NaN for what is no time; and whether that is sure.
+
+    It is not sure if all are bare numbers and nothing names their unit.
+    """
+    fps = options.frame_rate or fps
+    cells = list(chain.from_iterable(map(table.cells, columns)))
+    times, bare = (
+        array.reshape(len(columns), -1)
+        for array in parse_times(cells, table.source, table.separator, fps)
+    )
+    stated = [stated_unit(table.header[column]) if table.header else None for column in columns]
+    shared = next(filter(None, stated), None)
+    for row, own in enumerate(stated):
+        unit = options.time_unit or own or shared or "seconds"
+        if unit == "frames" and fps is None:
+            raise AnnotationError(f"{table.source}: its times are in frames. Give --fps.")
+        scale = 1 / fps if fps and unit == "frames" else Fraction(_SECONDS_IN[unit])
+        times[row] = np.where(
+            bare[row], times[row] * scale.numerator / scale.denominator, times[row]
+        )
+    return times, bool(options.time_unit or shared or (~bare & ~np.isnan(times)).any())
+
+
+def require_plausible_seconds(
+    starts: np.ndarray, ends: np.ndarray, source: str, options: ReadOptions
+) -> None:
+    """Bare numbers count as seconds, unless they look more like milliseconds, frames or days."""
+    read = np.isfinite(ends - starts)
+    starts, ends = starts[read], ends[read]
+    lengths = (ends - starts)[ends > starts]
+    steps = lengths if len(lengths) else np.diff(np.union1d(starts, [0]))
+    if not len(steps):
+        return
+    usual, last = np.sort(steps)[len(steps) // 2], ends.max()
+    whole = (starts == np.rint(starts)).all() and (ends == np.rint(ends)).all()
+    doubtful = (
+        last < 1
+        or (usual >= 1000 and (whole or last > 86_400))
+        or (whole and usual >= 50 and last > 3 * 3600)
+        or (whole and usual >= 25 and options.fps is not None)
+    )
+    if doubtful:
+        raise AnnotationError(
+            f"{source}: the times have no unit. As seconds, the usual row would take {usual:g} s "
+            f"and the video {last / 3600:.2g} hours. Give --time-unit seconds, ms, frames "
+            "(with --fps), minutes or days."
+        )

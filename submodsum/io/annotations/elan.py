@@ -1,0 +1,216 @@
+"""ELAN: its own .eaf files, and its tab-delimited export. Both give the same intervals."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from submodsum.annotations.coded import Coded
+from submodsum.annotations.findings import Finding
+from submodsum.annotations.intervals import Intervals, Tag
+from submodsum.errors import AnnotationError
+from submodsum.io.annotations.columns import ROLES
+from submodsum.io.annotations.interval_table import by_video, checked_times
+from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.files import read_bytes
+from submodsum.io.tables import Table, column_key
+
+# A tier is a transcript, not a set of codes, if it has more values than this and most are new.
+CODES_PER_TIER = 10
+
+_TIME = re.compile(r"\d[\d:.,]*")
+
+
+def _labelled(
+    source: str,
+    video: str,
+    times: np.ndarray,
+    tiers: Sequence[str],
+    values: Sequence[str],
+    place: Callable[[int], str],
+) -> Intervals:
+    """A code is a concept in its tier's category. Else the tier is the concept."""
+    values = [" ".join(value.split()) for value in values]
+    sizes = Counter(tiers)
+    variety = Counter(tier for tier, _ in set(zip(tiers, values, strict=True)))
+    prose = {tier for tier, n in variety.items() if n > max(CODES_PER_TIER, sizes[tier] / 2)}
+    tags: list[tuple[Tag, ...]] = [
+        ((tier, value) if value and tier not in prose else ("", tier),)
+        for tier, value in zip(tiers, values, strict=True)
+    ]
+    captions = [value * (tier in prose) for tier, value in zip(tiers, values, strict=True)]
+    return Intervals(
+        source, video, times[0], times[1], Coded.of(tags), place, captions=Coded.of(captions)
+    )
+
+
+def read_eaf(path: Path, options: ReadOptions) -> list[Intervals]:
+    try:
+        root = ElementTree.fromstring(read_bytes(path).lstrip())
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        cause = str(error).removeprefix(f"{path}: ").rstrip(".")
+        raise AnnotationError(f"{path}: broken XML: {cause}. Save it again from ELAN.") from error
+    if root.tag != "ANNOTATION_DOCUMENT":
+        raise AnnotationError(f"{path}: XML, but not ELAN's: its root is <{root.tag[:40]}>.")
+    marks = [
+        (tier.get("TIER_ID", "").strip(), mark)
+        for tier in root.iterfind("TIER")
+        for mark in tier.iterfind("ANNOTATION/*")
+    ]
+    if not marks:
+        raise AnnotationError(f"{path}: its tiers hold no annotations.")
+
+    def place(row: int) -> str:
+        return f"tier {marks[row][0]!r}, annotation {marks[row][1].get('ANNOTATION_ID')}"
+
+    spans = _spans(marks, _slots(root, marks, path))
+    times = np.array([spans.get(m.get("ANNOTATION_ID"), (np.nan, np.nan)) for _, m in marks]).T
+    tiers, values = [t for t, _ in marks], [m.findtext("ANNOTATION_VALUE") or "" for _, m in marks]
+    intervals = _labelled(str(path), path.stem, times / 1000, tiers, values, place)
+    for row in np.flatnonzero(np.isnan(times).any(axis=0)).tolist():
+        intervals.starts[row] = np.nan
+        message = "it leads to no time. Align it in ELAN, or remove it."
+        intervals.findings.append(Finding("error", place(row), message))
+    return [intervals]
+
+
+Marks = list[tuple[str, ElementTree.Element]]
+Id = str | None
+
+
+def _slots(root: ElementTree.Element, marks: Marks, path: Path) -> dict[Id, float]:
+    """Milliseconds. Slots without a time share the stretch between the timed ones evenly."""
+    slots: dict[Id, float] = {}
+    for slot in root.iterfind("TIME_ORDER/TIME_SLOT[@TIME_VALUE]"):
+        if not re.fullmatch(r"[0-9]{1,15}", value := slot.get("TIME_VALUE", "").strip()):
+            raise AnnotationError(f"{path}: {slot.get('TIME_SLOT_ID')} has the time {value!r}.")
+        slots[slot.get("TIME_SLOT_ID")] = float(value)
+    aligned = [(t, m.get("TIME_SLOT_REF1"), m.get("TIME_SLOT_REF2")) for t, m in marks]
+    following = {(tier, start): end for tier, start, end in aligned if start}
+    waiting: dict[Id, list[str]] = {}
+    for tier, start, end in aligned:
+        if start and end not in slots:
+            waiting.setdefault(start, []).append(tier)
+    ready = [start for start in waiting if start in slots][::-1]
+    while ready:
+        start = ready.pop()
+        for tier in waiting.pop(start, []):
+            chain = [following.pop((tier, start), None)]
+            while chain[-1] not in slots and (tier, chain[-1]) in following:
+                chain.append(following.pop((tier, chain[-1])))
+            if chain[-1] in slots:
+                shares = np.linspace(slots[start], slots[chain[-1]], len(chain) + 1)[1:]
+                slots.update(zip(chain, shares.tolist(), strict=True))
+                ready += chain[:-1]
+    return slots
+
+
+def _spans(marks: Marks, slots: dict[Id, float]) -> dict[Id, tuple[float, float]]:
+    """Annotations that refer to another take its time, in equal parts if a tier has several."""
+    spans: dict[Id, tuple[float, float]] = {}
+    children: dict[Id, dict[str, list[ElementTree.Element]]] = {}
+    for tier, mark in marks:
+        if (parent := mark.get("ANNOTATION_REF")) is not None:
+            children.setdefault(parent, {}).setdefault(tier, []).append(mark)
+        else:
+            start, end = (slots.get(mark.get(f"TIME_SLOT_REF{k}"), np.nan) for k in (1, 2))
+            spans[mark.get("ANNOTATION_ID")] = start, end
+    ready = list(spans)
+    while ready:
+        start, end = spans[known := ready.pop()]
+        for parts in children.pop(known, {}).values():
+            step = (end - start) / len(parts)
+            for k, part in enumerate(_in_order(parts)):
+                spans[part] = start + k * step, start + (k + 1) * step
+                ready.append(part)
+    return spans
+
+
+def _in_order(parts: list[ElementTree.Element]) -> list[Id]:
+    after = {part.get("PREVIOUS_ANNOTATION"): part.get("ANNOTATION_ID") for part in parts}
+    chain: list[Id] = [None]
+    while chain[-1] in after:
+        chain.append(after.pop(chain[-1]))
+    return chain[1:] if len(chain) > len(parts) else [part.get("ANNOTATION_ID") for part in parts]
+
+
+def _time_columns(table: Table) -> list[int]:
+    """The run of columns that hold times, which follows the tier and perhaps the participant."""
+    sample = table.rows[-200:]
+    timed = [
+        2 * sum(bool(_TIME.fullmatch(row[column].strip())) for row in sample) > len(sample)
+        for column in range(min(table.width, 20))
+    ]
+    first = next((c for c in range(1, len(timed)) if timed[c]), 0)
+    return list(range(first, [*timed, False].index(False, first))) if first and not timed[0] else []
+
+
+def is_elan_export(table: Table) -> bool:
+    if table.header:
+        return any(re.match("begin time - ", heading, re.IGNORECASE) for heading in table.header)
+    return len(_time_columns(table)) >= 2 and table.width >= 4
+
+
+def read_elan_export(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
+    """A row for each annotation, without a header; or, with one, a column for each tier."""
+    if table.header:
+        return _read_tier_columns(table, name, options)
+    table = table.select([r for r, row in enumerate(table.rows) if any(map(str.strip, row[1:]))])
+    start, end, value, unit = _layout(table)
+    options = replace(options, time_unit=options.time_unit or unit)
+    files = [c for c in range(value + 1, table.width) if table.rows[0][c].lower().endswith(".eaf")]
+    found = []
+    for video, rows in by_video(table, files[0] if files else None, name):
+        findings: list[Finding] = []
+        times, _ = checked_times(rows, [start, end], options, findings)
+        values = rows.texts(value) if value < rows.width else [""] * len(rows)
+        found.append(_labelled(table.source, video, times, rows.texts(0), values, rows.place))
+        found[-1].findings = findings
+    return found
+
+
+def _layout(table: Table) -> tuple[int, int, int, str]:
+    """The columns of the begin, the end and the value, and the unit of the first two.
+
+    The begin, the end and perhaps the duration each come in the same one to four spellings.
+    """
+    if len(columns := _time_columns(table)) < 2:
+        raise AnnotationError(
+            f"{table.source}: not ELAN's export, whose rows have a tier, a begin, an end and a "
+            "value. Export it again with begin and end times."
+        )
+    cells = [[row[c].strip() for row in table.rows[-200:]] for c in columns]
+    spellings = [re.sub(r"\d+", "0", max(column, key=len)) for column in cells]
+    if len(set(spellings[:2])) > 1 and spellings[0] not in spellings[1:]:
+        spellings = ["0.0"] * len(spellings)  # a spreadsheet has dropped some trailing zeros
+    step = spellings.index(spellings[0], 1)
+    start, end, after = columns[0], columns[step], columns[0] + 2 * step
+    if len(columns) >= 3 * step:  # a duration, unless it is a value that happens to be a number
+        quiet = ReadOptions(time_unit="seconds", fps=25)
+        times, _ = checked_times(table.select(slice(-200, None)), [start, end, after], quiet, [])
+        after += step * (np.abs(times[1] - times[0] - times[2]) < 0.05).mean().round().astype(int)
+    return start, end, after, "ms" if spellings[0] == spellings[step] == "0" else "seconds"
+
+
+def _read_tier_columns(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
+    columns = [table.need("Begin Time", *ROLES["start"]), table.need("End Time", *ROLES["end"])]
+    other = re.compile("(begintime|endtime|duration).*|file|filepath|")
+    tiers = [
+        c for c, heading in enumerate(table.header) if not other.fullmatch(column_key(heading))
+    ]
+    found = []
+    for video, rows in by_video(table, table.find("File"), name):
+        findings: list[Finding] = []
+        times, _ = checked_times(rows, columns, options, findings)
+        marks = [(r, c, value) for c in tiers for r, value in enumerate(rows.texts(c)) if value]
+        at = [row for row, _, _ in marks]
+        names, values = [rows.header[c] for _, c, _ in marks], [value for _, _, value in marks]
+        found.append(
+            _labelled(table.source, video, times[:, at], names, values, rows.select(at).place)
+        )
+        found[-1].findings = findings
+    return found

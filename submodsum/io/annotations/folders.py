@@ -1,0 +1,102 @@
+"""Many annotations: the files of a folder, and a name for each video that is safe in a path."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from submodsum.annotations.draft import Draft
+from submodsum.annotations.model import Annotation, fold
+from submodsum.errors import AnnotationError
+from submodsum.io.annotations.detect import SUFFIXES, NotAnAnnotationError
+from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.read import read_drafts
+from submodsum.io.files import PathLike
+from submodsum.io.h5 import natural_key
+
+_PASSED_OVER = re.compile(
+    r"[.~]|__MACOSX$|(readme|licen[cs]e)\b|(.*\.)?references\.", re.IGNORECASE
+)
+_UNSAFE = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^[.~ -]|[. ]$')
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+class AnnotationFile(NamedTuple):
+    """`name` is its path within the dataset, less the suffix, and is empty for a lone file."""
+
+    path: Path
+    name: str = ""
+
+    def read(self, options: ReadOptions) -> dict[str, Draft]:
+        """Its videos by their names in the dataset; none if it only lies beside annotations."""
+        try:
+            drafts = read_drafts(self.path, options)
+        except NotAnAnnotationError:
+            if self.name:
+                return {}
+            raise
+        if self.name and len(drafts) == 1:
+            return {self.name: drafts[0]}
+        return {f"{self.name}/{file_name(draft.video)}".lstrip("/"): draft for draft in drafts}
+
+
+def file_name(video: str) -> str:
+    """The name itself if any system allows it; else a likeness of it that no other name has."""
+    if 0 < len(video.encode(errors="replace")) <= 150 and not (
+        _UNSAFE.search(video) or _RESERVED.match(video)
+    ):
+        return video
+    digest = hashlib.sha256(video.encode(errors="backslashreplace")).hexdigest()[:8]
+    return f"{_UNSAFE.sub('_', video)[:35].replace('.', '_')}-{digest}"
+
+
+def find_annotations(
+    source: PathLike, options: ReadOptions, leave_out: Iterable[PathLike | None] = ()
+) -> list[AnnotationFile]:
+    """A file itself, or what may be annotations in a folder and below it, in natural order."""
+    source = Path(source)
+    if not source.is_dir():
+        return [AnnotationFile(source)]
+    if options.video is not None:
+        raise AnnotationError(f"--video chooses within one file, but {source} is a folder.")
+    given = (options.keywords, options.ratings, options.shots, options.video_info, *leave_out)
+    others = {Path(path).resolve() for path in given if isinstance(path, str | os.PathLike)}
+    paths = sorted(_walk(source, others, {source.resolve()}), key=lambda p: natural_key(str(p)))
+    if not paths:
+        raise no_annotations(source)
+    stems = [path.relative_to(source).with_suffix("").as_posix() for path in paths]
+    taken = Counter(map(fold, stems))
+    taken.update({fold(p.as_posix()) for stem in stems for p in Path(stem).parents})
+    return [
+        AnnotationFile(path, stem + path.suffix * (taken[fold(stem)] > 1))
+        for path, stem in zip(paths, stems, strict=True)
+    ]
+
+
+def no_annotations(folder: PathLike) -> AnnotationError:
+    return AnnotationError(f"{folder}: no annotations in it. They end in {', '.join(SUFFIXES)}.")
+
+
+def _walk(folder: Path, others: set[Path], seen: set[Path]) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if _PASSED_OVER.match(path.name) or (real := path.resolve()) in others:
+            continue
+        if not path.is_dir():
+            if path.suffix.lower() in SUFFIXES and (path.is_file() or path.is_symlink()):
+                yield path
+        elif real not in seen and not (path / ".submodsum").exists():  # that marks our output
+            seen.add(real)
+            yield from _walk(path, others, seen)
+
+
+def read_dataset(source: PathLike, **options: Any) -> dict[str, Annotation]:
+    """Every video of a folder or a file, by the name under which `gen-gt` stores its references."""
+    reading = ReadOptions(**options)
+    files = find_annotations(source, reading)
+    dataset = {name: draft.build() for f in files for name, draft in f.read(reading).items()}
+    if not dataset:
+        raise no_annotations(source)
+    return dataset

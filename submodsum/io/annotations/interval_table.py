@@ -1,0 +1,202 @@
+"""A table with a row for each interval or instant: `start,end,concept`, and more if need be."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from submodsum.annotations.coded import Coded
+from submodsum.annotations.findings import Finding
+from submodsum.annotations.intervals import Intervals, Tag
+from submodsum.annotations.model import fold
+from submodsum.errors import AnnotationError, SubmodsumError
+from submodsum.io.annotations.columns import read_times, require_plausible_seconds, synonyms
+from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.numbers import parse_numbers, parse_times
+from submodsum.io.tables import Table
+from submodsum.timeline import parse_fps
+
+NOT_GIVEN = frozenset(("", "na", "n/a", "nan", "null", "none", "-"))
+_MEDIA_SUFFIX = re.compile(r"\.(mp4|m4v|mkv|mov|avi|webm|mpe?g|mts|wmv|flv|wav|mp3|eaf)$", re.I)
+
+
+def read_interval_table(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
+    roles = synonyms(options)
+    if not table.header and table.width == 3:
+        table = replace(table, header=["start", "end", "concept"])
+    for heading in filter(None, (options.columns or {}).values()):
+        table.need(heading)
+    column = {role: table.find(*names) for role, names in roles.items()}
+    if column["concept"] is None and column["concepts"] is None:
+        stand_in = next((r for r in ("event", "category", "caption") if column[r] is not None), "")
+        if not stand_in:
+            raise _missing(table, "concept")
+        column["concept"], column[stand_in] = column[stand_in], None
+
+    found = []
+    for video, rows in by_video(table, column["video"], name):
+        fps = stated_fps(rows, column["fps"])
+        findings: list[Finding] = []
+        starts, ends, sure = _times(rows, column, options, fps, findings)
+        intervals = Intervals(
+            table.source,
+            video,
+            starts,
+            ends,
+            _tags(rows, column, findings),
+            rows.place,
+            ratings=_ratings(rows, column["rating"], findings),
+            events=optional(rows, column["event"]).map(lambda e: e * (e.lower() not in NOT_GIVEN)),
+            captions=optional(rows, column["caption"]),
+            duration=stated_duration(rows, column["video_duration"]),
+            fps=fps,
+            typed_freely=True,
+            findings=findings,
+        )
+        found.append((intervals, sure))
+    if unsure := [intervals for intervals, sure in found if not sure]:
+        starts, ends = (np.concatenate([getattr(i, e) for i in unsure]) for e in ("starts", "ends"))
+        require_plausible_seconds(starts, ends, table.source, options)
+    return [intervals for intervals, _ in found]
+
+
+def video_name(cell: str) -> str:
+    """A video goes by its file's name without the suffix, on any system."""
+    return _MEDIA_SUFFIX.sub("", cell.strip().replace("\\", "/"))
+
+
+def by_video(table: Table, column: int | None, name: str) -> Iterator[tuple[str, Table]]:
+    """The rows of each video. Without a column for it, they are all of the video `name`."""
+    if not len(table):
+        raise AnnotationError(f"{table.source}: the table has no rows.")
+    cells = optional(table, column)
+    if not any(cells.values):
+        yield name, table
+        return
+    if "" in cells.values:
+        place = table.place(cells.where(lambda cell: not cell)[0])
+        raise AnnotationError(f"{table.source}: {place} names no video. Fill it in on every row.")
+    names = cells.map(video_name)
+    short = names.map(lambda path: path.rpartition("/")[2] or path)
+    if len(set(map(fold, short.values))) == len(set(map(fold, names.values))):
+        names = short
+    spelling = {fold(video): video for video in sorted(names.values)}
+    for video, rows in names.map(lambda video: spelling[fold(video)]).groups():
+        yield video, table.select(rows)
+
+
+def optional(table: Table, column: int | None) -> Coded[str]:
+    """A column of names, which are all empty if the table lacks it."""
+    return Coded([""], np.zeros(len(table), np.intp)) if column is None else table.coded(column)
+
+
+def _stated(table: Table, column: int | None) -> list[float]:
+    """The numbers of a column that says the same on every row; several if it lists several."""
+    given = [cell for cell in optional(table, column).values if cell.lower() not in NOT_GIVEN]
+    numbers = parse_times(given[0].split(";"), table.source, ";")[0] if len(given) == 1 else []
+    return [] if np.isnan(numbers).any() else [float(number) for number in numbers]
+
+
+def stated_duration(table: Table, column: int | None) -> float | None:
+    seconds = sum(_stated(table, column))
+    return seconds if seconds > 0 else None
+
+
+def stated_fps(table: Table, column: int | None) -> Fraction | None:
+    rates = set(_stated(table, column))
+    try:
+        return parse_fps(rates.pop()) if len(rates) == 1 else None
+    except SubmodsumError:
+        return None
+
+
+def checked_times(
+    table: Table,
+    columns: Sequence[int],
+    options: ReadOptions,
+    findings: list[Finding],
+    fps: Fraction | None = None,
+) -> tuple[np.ndarray, bool]:
+    """As `read_times`, with a finding for each fault. Only the first column must be filled."""
+    times, sure = read_times(table, columns, options, fps)
+    for row, which in np.argwhere(np.isnan(times.T)).tolist():
+        cell = table.rows[row, columns[which]].strip()
+        if which == 0 or cell.lower() not in NOT_GIVEN:
+            cause = f"{cell[:40]!r} is not a time" if cell else "the time is missing"
+            message = f"{cause}. Write it like 83.5, 1:23.5 or 00:01:23.500."
+            findings.append(Finding("error", table.place(row), message))
+            times[0, row] = np.nan
+    return times, sure
+
+
+def _times(
+    table: Table,
+    column: dict[str, int | None],
+    options: ReadOptions,
+    fps: Fraction | None,
+    findings: list[Finding],
+) -> tuple[np.ndarray, np.ndarray, bool]:
+    start = column["time"] if column["start"] is None else column["start"]
+    end = column["duration"] if column["end"] is None else column["end"]
+    if start is None:
+        raise _missing(table, "start")
+    if end is None and column["start"] is not None:
+        raise _missing(
+            table, "end", f" If the rows are instants: --column time={table.header[start]}"
+        )
+    times, sure = checked_times(
+        table, [start] if end is None else [start, end], options, findings, fps
+    )
+    starts, ends = times[0], times[-1]
+    if end is not None and column["end"] is None:
+        ends = starts + ends
+    return starts, ends, sure
+
+
+def _missing(table: Table, role: str, otherwise: str = "") -> AnnotationError:
+    if not table.header:
+        return AnnotationError(
+            f"{table.source}: no row is a header such as start,end,concept. Add one, or name the "
+            "columns, as in --column start=Beginn. For a line of tags per unit, give --format tags."
+        )
+    return AnnotationError(
+        f"{table.source}: none of the columns ({', '.join(filter(None, table.header[:30]))}) is "
+        f"known as the {role}. Name it with --column {role}=HEADING.{otherwise}"
+    )
+
+
+def split_list(cell: str) -> list[str]:
+    """The names in `a, b`, `a; b`, `a|b` or `['a', 'b']`."""
+    if cell.startswith("[") and cell.endswith("]"):
+        names = (name.strip(" '\"") for name in cell[1:-1].split(","))
+    else:
+        names = (name.strip() for name in re.split("[,;|]", cell))
+    return list(filter(None, names))
+
+
+def _tags(
+    table: Table, column: dict[str, int | None], findings: list[Finding]
+) -> Coded[tuple[Tag, ...]]:
+    def make(single: str, listed: str, category: str) -> tuple[Tag, ...]:
+        return tuple((category, name) for name in (single, *split_list(listed)) if name)
+
+    roles = ("concept", "concepts", "category")
+    tags = Coded.combine(make, *(optional(table, column[role]) for role in roles))
+    if column["concepts"] is None and column["event"] is None:
+        blank = map(table.place, tags.where(lambda some: not some))
+        findings += (Finding("warning", place, "the row has no concept.") for place in blank)
+    return tags
+
+
+def _ratings(table: Table, column: int | None, findings: list[Finding]) -> np.ndarray | None:
+    if column is None:
+        return None
+    cells = table.coded(column)
+    ratings = parse_numbers(cells.values, table.source, ";")[cells.codes]  # none has thousands
+    given = cells.where(lambda cell: cell.lower() not in NOT_GIVEN)
+    for row in given[np.isnan(ratings[given])].tolist():
+        message = f"the rating {cells[row][:40]!r} is not a number. Give one from 0 to 10."
+        findings.append(Finding("error", table.place(row), message))
+    return ratings

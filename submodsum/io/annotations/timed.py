@@ -1,0 +1,90 @@
+"""Read any of the formats that hold intervals."""
+
+from pathlib import Path
+from typing import Any
+
+from submodsum.annotations.intervals import Intervals
+from submodsum.annotations.model import fold
+from submodsum.errors import AnnotationError
+from submodsum.io.annotations import boris, elan, epic
+from submodsum.io.annotations.captions import read_captions
+from submodsum.io.annotations.columns import ROLES, synonyms
+from submodsum.io.annotations.companions import read_video_info
+from submodsum.io.annotations.detect import NotAnAnnotationError
+from submodsum.io.annotations.interval_table import read_interval_table
+from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.soccernet import read_soccernet
+from submodsum.io.tables import Table, column_key, read_table
+
+_TABLE_READERS = {
+    "table": read_interval_table,
+    "boris": boris.read_boris,
+    "epic": epic.read_epic,
+    "elan-export": elan.read_elan_export,
+}
+
+
+def read_timed(source: Any, kind: str, document: Any, options: ReadOptions) -> list[Intervals]:
+    """The intervals of each video. A `table` is taken for a tool's export if it looks like one."""
+    info = options.video_info
+    if kind == "soccernet":
+        videos = read_soccernet(document, source, options)
+    elif kind == "captions":
+        videos = read_captions(source, options)
+    elif kind == "elan":
+        videos = elan.read_eaf(source, options)
+    else:
+        table = _read_table(source, options)
+        kind = options.format or _table_format(table, options)
+        is_file = isinstance(source, Path)
+        videos = _TABLE_READERS[kind](table, source.stem if is_file else "video", options)
+        if kind == "epic" and is_file and info is None:
+            info = min(source.parent.glob("EPIC*video_info*.csv"), default=None)
+    facts = {} if info is None else read_video_info(info)
+    for intervals in videos:
+        if options.video_info is not None and fold(intervals.video) not in facts:
+            raise AnnotationError(f"{info}: it has no row for the video {intervals.video!r}.")
+        duration, fps = facts.get(fold(intervals.video), (None, None))
+        intervals.duration = options.duration or duration or intervals.duration
+        intervals.fps = options.frame_rate or fps or intervals.fps
+    return videos
+
+
+def _read_table(source: Any, options: ReadOptions) -> Table:
+    roles = synonyms(options)
+    table = read_table(source, roles, options.sheet)
+    numbers = sum(heading[:1].isdigit() and heading[-1].isdigit() for heading in table.header)
+    if numbers >= 2 and table.find(*roles["end"]) is None:  # a row whose label reads like a heading
+        return read_table(source, {}, options.sheet)
+    return table
+
+
+def _table_format(table: Table, options: ReadOptions) -> str:
+    if options.columns:
+        return "table"
+    keys = set(map(column_key, table.header))
+    roles = {role for role, names in ROLES.items() if table.find(*names) is not None}
+    if {"reference", "start", "end"} <= keys and "concept" not in keys:
+        raise NotAnAnnotationError(f"{table.source} holds references. Name an annotation instead.")
+    if table.header and not roles & {"start", "end", "time"}:
+        if (
+            roles <= {"video", "duration", "video_duration", "fps"}
+            and "video" in roles
+            and len(roles) > 1
+        ):
+            raise NotAnAnnotationError(
+                f"{table.source} lists videos, and holds no intervals. Name the table of intervals "
+                "instead, and give this one as --video-info."
+            )
+        if roles - {"category"} == {"concept", "rating"} and (
+            "occurrences" in keys or table.width <= 3
+        ):
+            raise NotAnAnnotationError(
+                f"{table.source} holds ratings, but no times. Name the annotation instead, and "
+                "give this table as --ratings."
+            )
+    if boris.is_boris(table):
+        return "boris"
+    if epic.is_epic(table):
+        return "epic"
+    return "elan-export" if elan.is_elan_export(table) else "table"
