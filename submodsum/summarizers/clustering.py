@@ -1,0 +1,96 @@
+"""Keyframes by clustering: k-means, k-medoids, and VSUMM (de Avila et al., 2011)."""
+
+import warnings
+
+import numpy as np
+
+from submodsum.errors import SubmodsumError
+from submodsum.summarizers.distances import served, squared_distances
+from submodsum.summarizers.interface import Keyframes, Task
+
+_DIFFERENT = 0.5  # VSUMM's distance between hue histograms that tells two frames apart
+_BLANK = 0.02  # the contrast below which a frame is taken for part of a fade
+
+
+def k_means(task: Task) -> Keyframes:
+    """The row nearest each centre, with as many clusters as there is room for units."""
+    return task.around_keyframes(*_cluster(task.rows, _room(task), task.seed))
+
+
+def k_medoids(task: Task) -> Keyframes:
+    """The rows, at most one to a unit, that leave the least summed distance to all rows."""
+    from submodsum.functions.facility_location import FacilityLocation
+    from submodsum.optimize.maximize import maximize
+
+    rows, unit_of = task.rows, task.unit_of_row
+    candidates, _ = _nearest_to_centres(rows, unit_of, task.vectors)
+    distances = np.sqrt(squared_distances(rows[served(len(rows))], rows[candidates]))
+    closeness = FacilityLocation(distances.max() - distances)
+    medoids = maximize(closeness, min(_room(task), len(candidates)), method="swap").items
+    sizes = np.bincount(distances[:, medoids].argmin(axis=1), minlength=len(medoids))
+    return task.around_keyframes(candidates[medoids][sizes > 0], sizes[sizes > 0])
+
+
+def vsumm1(task: Task) -> Keyframes:
+    """Cluster the hues of a frame a second, with a cluster for each large change among them."""
+    return _vsumm(task, smallest=0)
+
+
+def vsumm2(task: Task) -> Keyframes:
+    """VSUMM1 without the clusters of less than half the mean size."""
+    return _vsumm(task, smallest=0.5)
+
+
+def _vsumm(task: Task, smallest: float) -> Keyframes:
+    features = task.need_features("VSUMM")
+    if not {"hue", "contrast"} <= features.cues.keys():
+        raise SubmodsumError(
+            "VSUMM needs hue histograms. Give the video, or a .npz file from: submodsum features"
+        )
+    _, sampled = np.unique(np.floor(features.times + 1e-3), return_index=True)
+    if (meaningful := features.cues["contrast"][sampled] >= _BLANK).any():
+        sampled = sampled[meaningful]
+    hues = features.cues["hue"][sampled]
+    changes = np.linalg.norm(np.diff(hues, axis=0), axis=1) > _DIFFERENT
+    nearest, sizes = _cluster(hues, 1 + int(changes.sum()), task.seed)
+    kept: list[int] = []
+    for cluster in np.argsort(-sizes, kind="stable"):
+        apart = np.linalg.norm(hues[nearest[kept]] - hues[nearest[cluster]], axis=1) >= _DIFFERENT
+        if sizes[cluster] >= smallest * sizes.mean() and apart.all():
+            kept.append(cluster)
+    return task.around_keyframes(sampled[nearest[kept]], sizes[kept])
+
+
+def _room(task: Task) -> int:
+    return max(round(task.budget / task.costs.mean()), 1)
+
+
+def _cluster(rows: np.ndarray, k: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The row nearest each centre, and the clusters' sizes. Equal rows may give fewer than k."""
+    from scipy.cluster.vq import kmeans2
+
+    rows = rows - rows.mean(axis=0, dtype=float)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "One of the clusters is empty")
+        centres, labels = kmeans2(rows, _spread_out(rows, k, seed), iter=20, minit="matrix")
+    return _nearest_to_centres(rows, labels, centres)
+
+
+def _spread_out(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
+    """The k-means++ start. SciPy's takes time quadratic in k, and fails on equal rows."""
+    rng, lengths = np.random.default_rng(seed), np.einsum("ij,ij->i", rows, rows)
+    gaps, chances = np.full(len(rows), np.inf), np.ones(len(rows))
+    chosen: list[int] = []
+    while len(chosen) < k and chances.any():
+        chosen.append(row := rng.choice(len(rows), p=chances / chances.sum()))
+        gaps = np.minimum(gaps, lengths - 2 * (rows @ rows[row]) + lengths[row])
+        chances = np.where(gaps > 1e-12 * lengths.max(), gaps, 0)
+    return rows[chosen]
+
+
+def _nearest_to_centres(
+    rows: np.ndarray, labels: np.ndarray, centres: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    order = np.lexsort((np.linalg.norm(rows - centres[labels], axis=1), labels))
+    _, firsts, sizes = np.unique(labels[order], return_index=True, return_counts=True)
+    return order[firsts], sizes

@@ -1,0 +1,176 @@
+"""What a summarizer is given, and the steps that most of them share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from submodsum.annotations.model import Annotation
+from submodsum.errors import SubmodsumError, warn
+from submodsum.evaluation.selection import Selector, segment_means, spread_scores
+from submodsum.evaluation.summary import choose_units
+from submodsum.features import Features, unit_length
+from submodsum.segmentation.lengths import merge_short, split_long
+from submodsum.segmentation.methods import Segmenter
+from submodsum.timeline import Budget, Timeline
+
+Summarizer = Callable[["Task"], Iterable[int]]
+"""Returns the chosen units, which must fit the budget."""
+
+_GLIMPSE = 0.4  # seconds: a shorter shot joins its neighbour
+_CLIP_SECONDS = 1.5, 5.0  # the range of lengths to which longer shots are split
+_CLIPS = 4  # how many a summary should have room for, if that range allows
+
+
+@dataclass(frozen=True)
+class Keyframes:
+    """Chosen units, with the rows that they were chosen for."""
+
+    units: list[int]
+    rows: list[int]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.units)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """One video as units, and a budget. It has either `features` or an `annotation`.
+
+    With features, `edges` holds the first frame of each unit and the frame count.
+    """
+
+    timeline: Timeline
+    length: Budget
+    seed: int = 0
+    features: Features | None = None
+    annotation: Annotation | None = None
+    edges: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls,
+        source: Features | Annotation,
+        budget: str | Budget = "15%",
+        seed: int = 0,
+        segments: Segmenter | None = None,
+    ) -> Task:
+        """Of a range of lengths the longest counts. Segments that exceed it are split."""
+        length = Budget.parse(budget)
+        length = replace(length, low=length.high)
+        if isinstance(source, Annotation):
+            if segments is not None:
+                raise SubmodsumError("An annotation has units of its own, and is not segmented.")
+            task = cls(source.timeline, length, seed, annotation=source)
+            if task.costs.min() > task.budget:
+                raise SubmodsumError(
+                    f"{source.video}: nothing fits: the shortest unit takes {task.costs.min():g}, "
+                    f"and the budget {length} is {task.budget:g} {source.timeline.time_unit}. "
+                    "Give a larger budget, or shorter units with --unit-seconds."
+                )
+            return task
+        if source.fps is None and length.measure == "seconds":
+            raise SubmodsumError(f"The budget {length} needs a frame rate. Give --fps, or use 15%.")
+        clock = source.clock
+        room = np.inf if length.measure == "units" else length.limits(clock.timeline([]))[1]
+        if room < (frame := float(clock.timeline(np.arange(1, clock.n_frames)).durations.min())):
+            warn(f"The budget {length} is less than a frame, so the summary is one frame.")
+            length, room = Budget.parse("1units"), frame
+        cuts = _cuts(source, segments or Segmenter(), room)
+        edges = np.array([0, *cuts, clock.n_frames])
+        return cls(clock.timeline(cuts), length, seed, source, edges=edges)
+
+    def __len__(self) -> int:
+        return len(self.timeline)
+
+    @cached_property
+    def costs(self) -> np.ndarray:
+        return self.length.costs(self.timeline)
+
+    @cached_property
+    def budget(self) -> float:
+        """On the scale of `costs`."""
+        return self.length.limits(self.timeline)[1]
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The feature rows; of an annotation, a row for each unit that marks its concepts."""
+        if self.annotation is None:
+            return self.need_features("This").rows
+        marks = np.zeros((len(self), len(self.annotation.concepts) or 1), np.float32)
+        for unit, concepts in enumerate(self.annotation.concept_sets):
+            marks[unit, list(concepts)] = 1
+        return unit_length(marks)
+
+    @cached_property
+    def unit_of_row(self) -> np.ndarray:
+        if self.features is None or self.edges is None:
+            return np.arange(len(self))
+        return self.edges.searchsorted(self.features.picks, "right") - 1
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """The mean of each unit's rows. A unit between two rows takes the earlier."""
+        bounds = self.unit_of_row.searchsorted(np.arange(len(self) + 1))
+        firsts = np.minimum(bounds[:-1], bounds[1:] - 1).clip(0)
+        spans = zip(firsts, bounds[1:].clip(1), strict=True)
+        return np.array([self.rows[first:end].mean(axis=0, dtype=float) for first, end in spans])
+
+    def need_features(self, method: str) -> Features:
+        if self.features is None:
+            raise SubmodsumError(f"{method} needs a video or its features, not an annotation.")
+        return self.features
+
+    def unit_scores(self, scores: ArrayLike) -> np.ndarray:
+        """Each unit's mean frame score, given a score for each row."""
+        if self.features is None or self.edges is None:
+            return np.asarray(scores, float)
+        frames = spread_scores(scores, self.features.picks, self.features.n_frames)
+        return segment_means(frames, np.diff(self.edges))
+
+    def best_by_scores(self, scores: ArrayLike, selector: Selector | None = None) -> list[int]:
+        """The benchmarks' selection, given a score for each row: a knapsack on the units' means.
+
+        If no unit scores above 0, the scores count from the lowest.
+        """
+        means = self.unit_scores(scores)
+        if means[self.costs <= self.budget].max() <= 0:
+            means = means - means.min() + (np.ptp(means) or 1) / len(means)
+        return self._knapsack(means, selector or Selector())
+
+    def around_keyframes(self, rows: np.ndarray, weights: ArrayLike) -> Keyframes:
+        """The units that hold the keyframes, or as many of the weightiest as fit."""
+        worth = np.bincount(self.unit_of_row[rows], weights, len(self))
+        return Keyframes(self._knapsack(worth, Selector()), sorted(rows.tolist()))
+
+    def maximize(self, function: Any, **options: Any) -> list[int]:
+        """The best units for a set function over them."""
+        from submodsum.optimize.maximize import maximize
+
+        return maximize(function, self.budget, self.costs, seed=self.seed, **options).items
+
+    def _knapsack(self, values: np.ndarray, selector: Selector) -> list[int]:
+        return np.flatnonzero(choose_units(values, self.timeline, self.length, selector)).tolist()
+
+
+def _cuts(features: Features, segmenter: Segmenter, room: float) -> list[int]:
+    """Shots become clips of a length to watch. Other segments change only if they cannot fit."""
+    clock = features.clock
+    by_shots = segmenter.method == "cuts"
+    if by_shots and features.cuts is None:
+        features = replace(features, cuts=features.picks[1 : 0 if clock.fps else None])
+    cuts, longest = segmenter(features), min(room, clock.duration)
+    if by_shots and clock.fps:
+        if segmenter.shortest is None:
+            cuts = merge_short(
+                cuts, clock, min(_GLIMPSE, longest / 2, (segmenter.longest or 1) / 2)
+            )
+        if segmenter.longest is None:
+            clip = max(float(np.clip(room / _CLIPS, *_CLIP_SECONDS)), float(1 / clock.fps))
+            longest = min(longest, clip)
+    return split_long(cuts, clock, longest)
