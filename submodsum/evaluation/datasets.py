@@ -100,7 +100,7 @@ class AnnotatedVideo:
 
 @dataclass(frozen=True, eq=False)
 class HighlightQuery:
-    """A query of QVHighlights: its true windows in seconds, and each rater's rating of each clip."""
+    """A query of QVHighlights: its true windows in seconds, and a row of ratings per rater."""
 
     name: str
     query: str

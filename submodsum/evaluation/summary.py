@@ -192,7 +192,7 @@ class Summary:
         if abs(len(self.values) - end * fps) > 0.99:
             raise self._error(
                 f"has {len(self.values)} values, but the video has {len(timeline)} units and "
-                f"{end * fps:.0f} frames at {float(fps):g} fps. Give a value for each of either; or "
+                f"{end * fps:.0f} frames at {float(fps):g} fps. Give a value for each, or "
                 f"--stride; or, if they do span the video, --fps {len(self.values) / end:.9g}."
             )
         return Clock(len(self.values), fps)
