@@ -179,7 +179,9 @@ class Draft:
             timeline=Timeline(starts, ends, self.timed, self.fps),
             concepts=tuple(self.concepts),
             units=tuple(self.units),
-            events=tuple(e._replace(units=tuple(units)) for e, units in self.events.values()),
+            events=tuple(
+                Event(e.name, tuple(units), e.rating) for e, units in self.events.values()
+            ),
             description=self.description,
         )
 

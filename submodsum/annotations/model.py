@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from submodsum.timeline import Timeline
 MAX_RATING = 10
 
 
+@lru_cache(maxsize=2**14)
 def fold(text: str) -> str:
     """The form in which names are compared: case, spacing and Unicode forms do not count."""
     return unicodedata.normalize("NFC", " ".join(text.split()).casefold())

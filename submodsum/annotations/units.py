@@ -149,25 +149,26 @@ def _edges(
 
     lasting = starts < ends
     shortest = SHORTEST * pace - 10**-DECIMALS / 2
-    candidates = np.sort(np.append(starts[lasting], ends[lasting]))
-    candidates = candidates[
-        (candidates <= length - shortest) & (np.diff(candidates, prepend=0) > 0)
-    ]
-    # A cut well after the one before it stays in any case; only the crowded ones need a look.
-    keep = np.diff(candidates, prepend=0) >= shortest
-    crowded = np.flatnonzero(~keep)
-    sure = np.maximum.accumulate(candidates * keep)[crowded]
-    latest = 0.0
-    for at, cut, before in zip(
-        crowded.tolist(), candidates[crowded].tolist(), sure.tolist(), strict=True
-    ):
-        if cut - before >= shortest and cut - latest >= shortest:
-            keep[at], latest = True, cut
-    kept = np.append(0.0, candidates[keep])
+    boundaries = np.sort(np.append(starts[lasting], ends[lasting]))
+    kept = np.append(0.0, _thinned(boundaries[boundaries <= length - shortest], shortest))
     lengths = np.diff(kept, append=length).round(DECIMALS)
     parts = np.where(lengths > LONGEST * pace, np.rint(lengths / pace), 1).astype(np.intp)
     piece, part = _ranges(np.zeros_like(parts), parts)
     return np.append(kept[piece] + part * (lengths / parts)[piece], length).round(DECIMALS)
+
+
+def _thinned(cuts: np.ndarray, shortest: float) -> np.ndarray:
+    """Without the cuts that come too soon after the last one that is kept."""
+    # A cut well after the one before it stays in any case, and one close after such a cut goes.
+    keep = np.diff(cuts, prepend=0) >= shortest
+    open_cases = np.flatnonzero(cuts - np.maximum.accumulate(cuts * keep) >= shortest)
+    latest, also = 0.0, []
+    for at, cut in enumerate(cuts[open_cases].tolist()):
+        if cut - latest >= shortest:
+            latest = cut
+            also.append(at)
+    keep[open_cases[also]] = True
+    return cuts[keep]
 
 
 def _covered(
@@ -230,7 +231,7 @@ def _units(unit: np.ndarray, concept: np.ndarray, ratings: np.ndarray | None, n:
     """Equal units share one object, since making objects is most of the work."""
     counts = np.bincount(unit, minlength=n)
     ends = np.cumsum(counts)
-    keys = np.zeros(n, np.uint64)  # a random 64-bit sum tells the sets apart
+    keys = np.zeros(n, np.uint64)  # a sum of random 64-bit numbers tells the sets apart
     tokens = np.random.default_rng(0).integers(2**64, size=concept.max(initial=0) + 1, dtype="u8")
     np.add.at(keys, unit, tokens[concept])
     if ratings is not None:
@@ -238,13 +239,17 @@ def _units(unit: np.ndarray, concept: np.ndarray, ratings: np.ndarray | None, n:
     distinct, kind = np.unique(keys, return_inverse=True)
     model = np.empty(len(distinct), np.intp)
     model[kind] = np.arange(n)
-    listed = tuple(concept.tolist())
-    sets = map(
-        listed.__getitem__, map(slice, (ends - counts)[model].tolist(), ends[model].tolist())
-    )
-    own = repeat(None) if ratings is None else np.where(ratings < 0, None, ratings)[model].tolist()
-    fields = zip(sets, repeat(False), repeat(""), repeat(None), own, strict=False)
-    return np.fromiter(map(tuple.__new__, repeat(Unit), fields), object)[kind].tolist()
+    units = np.empty(len(distinct), object)
+    for size in np.flatnonzero(np.bincount(counts)).tolist():  # so that `zip` makes the tuples
+        alike = model[counts[model] == size]
+        columns = concept[ends[alike] + np.arange(-size, 0)[:, None]].tolist()
+        sets = zip(*columns, strict=True) if size else repeat((), len(alike))
+        own = (
+            repeat(None) if ratings is None else np.where(ratings[alike] < 0, None, ratings[alike])
+        )
+        fields = zip(sets, repeat(False), repeat(""), repeat(None), own, strict=False)
+        units[kind[alike]] = np.fromiter(map(tuple.__new__, repeat(Unit), fields), object)
+    return units[kind].tolist()
 
 
 def _rate(
@@ -281,14 +286,13 @@ def _rate(
         message = "it has no rating, and its concept's other rows differ. Give it one."
         draft.error(intervals.place(spans.rows[at]), message)
     declared = np.array([c.rating for c in draft.concepts], float)
-    values, label = np.unique(
-        np.where(varies[concept], ratings, declared[concept]), return_inverse=True
-    )
-    unit, label = _spread(label, spans, n, draft)
+    values = np.where(varies[concept], ratings, declared[concept])
+    levels = np.unique(values)
+    unit, level = _spread(levels.searchsorted(values), spans, n, draft)
     best = np.zeros(n)
-    with np.errstate(invalid="ignore"):
-        np.maximum.at(best, unit, values[label])
-    best[unit[values[label] == 0]] = 0
+    last_of_unit = np.diff(unit, append=n) > 0
+    best[unit[last_of_unit]] = levels[level[last_of_unit]]
+    best[unit[levels[level] == 0]] = 0
     own = _Spans(*(column[varies[concept]] for column in spans))
     depth = np.bincount(own.first, minlength=n + 1) - np.bincount(own.last, minlength=n + 1)
     return np.where((np.cumsum(depth)[:n] > 0) & ~np.isnan(best), best, -1.0)

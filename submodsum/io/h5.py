@@ -219,14 +219,18 @@ def _record(group: Any, key: str, path: PathLike, features: bool) -> VideoRecord
     try:
         users, segments = _array(group, "user_summary", 2), _frames(group, "change_points", 2)
         n_frames: Any = _frames(group, "n_frames", 0)
-        if n_frames is None and users is None:
+        gtscore, gtsummary = (_array(group, name, 1) for name in _LABELS)
+        if n_frames is None and users is not None:
+            n_frames = users.shape[1]
+        if n_frames is None and gtscore is not None and "picks" not in group:
+            n_frames = len(gtscore)  # the OVP and YouTube files know only the sampled frames
+        if n_frames is None:
             raise SubmodsumError("n_frames is missing.")
-        n_frames = int(n_frames) if users is None or n_frames is not None else users.shape[1]
+        n_frames = int(n_frames)
         if segments is not None:
             segments[:, 1:] += 1
             if segments[-1, -1] == n_frames + 1:  # some programs end the last one on the count
                 segments[-1, -1] = n_frames
-        gtscore, gtsummary = (_array(group, name, 1) for name in _LABELS)
         return VideoRecord(
             n_frames,
             _name(group, key),

@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, compress, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +33,14 @@ Synonyms = Mapping[str, Sequence[str]]
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
-@functools.lru_cache(maxsize=2**14)
 def column_key(name: str) -> str:
     """The form in which headings are compared: `Start (s)` and `start_s` are the same."""
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@functools.lru_cache(maxsize=256)
+def _keys_of(names: tuple[str, ...]) -> list[str]:
+    return list(filter(None, map(column_key, names)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +76,7 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The column that has the first of these names that any has."""
-        for key in filter(self._keys.__contains__, filter(None, map(column_key, names))):
+        for key in filter(self._keys.__contains__, _keys_of(names)):
             column, *others = self._keys[key]
             if others:
                 heading = self.header[column]
@@ -124,15 +128,13 @@ def read_table(source: PathLike | Any, synonyms: Synonyms, sheet: str | None = N
     The header is the row that names the most roles of `synonyms`. That also settles the separator,
     and the sheet of a workbook. If no row names any, the table has no header.
     """
-    roles: dict[str, str] = {}
-    for role, names in synonyms.items():
-        roles |= dict.fromkeys(map(column_key, names), role)
+    roles = _roles(tuple((role, tuple(names)) for role, names in synonyms.items()))
     if hasattr(source, "to_csv"):
         text = source.to_csv(index=any(source.index.names))
-        table = parse_table(text, "the data frame", roles, ",")
+        table = _parse(text, "the data frame", roles, ",")
         return replace(table, separator="", lines=np.arange(len(table)))
     if Path(source).suffix.lower() not in WORKBOOK_SUFFIXES:
-        return parse_table(read_text(source), str(source), roles)
+        return _parse(read_text(source), str(source), roles)
 
     from submodsum.io.workbooks import read_sheets
 
@@ -145,15 +147,16 @@ def read_table(source: PathLike | Any, synonyms: Synonyms, sheet: str | None = N
             "Choose one with --sheet, or join them, with a column for the video."
         )
     rows = sheets[best[0]]
-    ends = list(accumulate(map(len, rows)))
-    return _tabulate(str(source), list(chain.from_iterable(rows)), ends, roles, "")
+    ends, lines = np.cumsum(list(map(len, rows))), np.arange(len(rows)) + 1
+    return _tabulate(str(source), list(chain.from_iterable(rows)), ends, lines, roles, "")
 
 
-def parse_table(
-    text: str, source: str, roles: Mapping[str, str], separators: str = SEPARATORS
-) -> Table:
-    """`roles` gives the role of each known `column_key`."""
+@functools.lru_cache(maxsize=16)
+def _roles(synonyms: tuple[tuple[str, tuple[str, ...]], ...]) -> dict[str, str]:
+    return {column_key(name): role for role, names in synonyms for name in names}
 
+
+def _parse(text: str, source: str, roles: Mapping[str, str], separators: str = SEPARATORS) -> Table:
     def fit(separator: str) -> tuple[int, int]:
         try:
             rows = list(islice(_reader(head, separator, strict=False), HEADER_WITHIN_ROWS))
@@ -162,23 +165,39 @@ def parse_table(
         return _best_header(rows, roles)[0], sum(len(row) > 1 for row in rows)
 
     head = text[:50_000]
-    separator = max([s for s in separators if s in head] or ",", key=fit)
+    candidates = [separator for separator in separators if separator in head] or [","]
+    separator = max(candidates, key=fit) if len(candidates) > 1 else candidates[0]
     if len(text) > MAX_ROWS and (text.count("\n") > MAX_ROWS or text.count(separator) > MAX_CELLS):
         raise _too_large(source)
+    if '"' in text:
+        return _tabulate(source, *_split_quoted(text, separator, source), roles, separator)
+    # Without quotes, every separator and line end closes a cell.
+    text = io.StringIO(text, newline=None).getvalue() if "\r" in text else text
+    text += "\n" * (not text.endswith("\n"))
+    characters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+    closers = characters[np.flatnonzero((characters == ord(separator)) | (characters == ord("\n")))]
+    ends = np.flatnonzero(closers == ord("\n")) + 1
+    cells = text.replace("\n", separator).split(separator)
+    return _tabulate(source, cells, ends, np.arange(len(ends)) + 1, roles, separator)
+
+
+def _split_quoted(
+    text: str, separator: str, source: str
+) -> tuple[list[str], np.ndarray, np.ndarray]:
     cells: list[str] = []  # one list for all rows: a list for each keeps the garbage collector busy
-    ends = []
+    ends, lines = [], [0]
     reader = _reader(text, separator, strict=True)
     try:
         for row in reader:
             cells += row
             ends.append(len(cells))
+            lines.append(reader.line_num)
     except csv.Error as error:
-        line = len(ends) + "".join(cells).count("\n") + 1
         raise SubmodsumError(
-            f"{source}: line {line}: cannot split it into cells ({error}). "
+            f"{source}: line {lines[-1] + 1}: cannot split it into cells ({error}). "
             'Close the quote; within quotes, write a quote as "".'
         ) from error
-    return _tabulate(source, cells, ends, roles, separator, wrapped=reader.line_num > len(ends))
+    return cells, np.array(ends), np.array(lines[:-1]) + 1
 
 
 def _reader(text: str, separator: str, strict: bool) -> Any:
@@ -204,19 +223,16 @@ def _best_header(rows: Sequence[Sequence[str]], roles: Mapping[str, str]) -> tup
 def _tabulate(
     source: str,
     cells: list[str],
-    ends: list[int],
+    ends: np.ndarray,
+    lines: np.ndarray,
     roles: Mapping[str, str],
     separator: str,
-    wrapped: bool = False,
 ) -> Table:
-    """`ends` says where each row ends in `cells`. If `wrapped`, some cells span several lines."""
-    top = [cells[a:b] for a, b in pairwise([0, *ends[:HEADER_WITHIN_ROWS]])]
+    """`ends` says where each row ends in `cells`, and `lines` where it starts in the file."""
+    bounds = np.append(0, ends).astype(np.intp)
+    top = [cells[a:b] for a, b in pairwise(bounds[: HEADER_WITHIN_ROWS + 1].tolist())]
     at = _best_header(top, roles)[1]
     header = [heading.strip() for heading in top[at]] if at >= 0 else []
-    bounds = np.fromiter(chain([0], ends), np.intp, len(ends) + 1)
-    lines = np.arange(1, len(bounds))
-    if wrapped:
-        lines += np.cumsum([0, *(cell.count("\n") for cell in cells)])[bounds[:-1]]
     starts, widths, lines = bounds[at + 1 : -1], np.diff(bounds)[at + 1 :], lines[at + 1 :]
     width = len(header) or widths.max(initial=1)
     if width * len(starts) > MAX_CELLS:
@@ -227,9 +243,10 @@ def _tabulate(
                 f"{source}: line {lines[row]} has {widths[row]} cells, but the header has {width}. "
                 f"Put quotes around a cell that holds {separator!r}."
             )
-    columns = np.arange(width)
-    index = np.where(columns < widths[:, None], starts[:, None] + columns, len(cells))
-    rows = np.fromiter(chain(cells, [""]), object, len(cells) + 1)[index]
+    columns = np.arange(width)[:, None]
+    index = np.where(columns < widths, starts + columns, len(cells))
+    cells.append("")
+    rows = np.fromiter(cells, object, len(cells))[index].T
     table = Table(source, header, rows, lines, top[: max(at, 0)], separator)
 
     # Tables that were joined end to end repeat their header.

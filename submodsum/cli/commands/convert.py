@@ -25,10 +25,10 @@ def command(annotation: Path, output: Path | None, as_json: bool, reading: dict[
 
     With --json, files are written only if -o is given.
     """
-    from submodsum.io.annotations.folders import read_dataset
+    from submodsum.io.annotations.folders import read_annotations
     from submodsum.io.annotations.native import annotation_document, write_annotation
 
-    dataset = read_dataset(annotation, **reading)
+    dataset = read_annotations(annotation, **reading)
     alone = len(dataset) == 1 and not annotation.is_dir()
     if output is not None or not as_json:
         paths = _paths(list(dataset), output, alone)

@@ -23,7 +23,7 @@ def command(annotation: Path, output: Path | None, as_json: bool, reading: dict[
     ANNOTATION may be a folder: the table then serves all its videos. With --json, a file is
     written only if -o names one.
     """
-    from submodsum.io.annotations.folders import read_dataset
+    from submodsum.io.annotations.folders import read_annotations
     from submodsum.io.annotations.ratings import ratings_table
     from submodsum.io.files import check_output
     from submodsum.io.tables import write_table
@@ -36,7 +36,7 @@ def command(annotation: Path, output: Path | None, as_json: bool, reading: dict[
                 f"{output} exists, and may hold your ratings. Name another file with -o, "
                 f"and add --ratings {output} to carry them over."
             )
-    header, rows = ratings_table(read_dataset(annotation, **reading).values())
+    header, rows = ratings_table(read_annotations(annotation, **reading).values())
     if output is not None:
         write_table(output, header, rows)
         note(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain
 
 import numpy as np
 
@@ -86,7 +85,7 @@ def read_times(
     It is not sure if all are bare numbers and nothing names their unit.
     """
     fps = options.frame_rate or fps
-    cells = list(chain.from_iterable(map(table.cells, columns)))
+    cells = table.rows.T[list(columns)].ravel().tolist()
     times, bare = (
         array.reshape(len(columns), -1)
         for array in parse_times(cells, table.source, table.separator, fps)

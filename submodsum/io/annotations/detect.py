@@ -7,7 +7,7 @@ from typing import Any
 from submodsum.errors import AnnotationError
 from submodsum.io.annotations.native import FORMAT
 from submodsum.io.files import read_text
-from submodsum.io.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
+from submodsum.io.tables import TABLE_SUFFIXES
 
 SUFFIXES = (".json", ".eaf", ".vtt", ".srt", ".txt", *TABLE_SUFFIXES)
 LINES_SAMPLED = 200
@@ -29,7 +29,7 @@ def container(path: Path) -> str:
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods", ".numbers"):
         raise AnnotationError(f"{path}: {suffix} is not read. Save it as .xlsx or as CSV.")
-    if suffix in WORKBOOK_SUFFIXES:
+    if suffix in TABLE_SUFFIXES:
         return "table"
     if kind := {".json": "json", ".eaf": "elan", ".vtt": "captions", ".srt": "captions"}.get(
         suffix
@@ -41,10 +41,8 @@ def container(path: Path) -> str:
         return "json"
     if re.match(r"<\?xml|<ANNOTATION_DOCUMENT", head):
         return "elan"
-    if head.startswith("WEBVTT") or re.search(r"(?m)^[\d:.,]+ *--> *\d", head):
+    if head.startswith("WEBVTT") or ("-->" in head and re.search(r"(?m)^[\d:.,]+ *--> *\d", head)):
         return "captions"
-    if suffix in TABLE_SUFFIXES:
-        return "table"
     lines = [line[:2000] for line in text[-100_000:].splitlines() if line.strip()][-LINES_SAMPLED:]
     return _table_or_tags(lines, path)
 

@@ -13,7 +13,7 @@ from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import AnnotationError
 from submodsum.io.annotations.detect import SUFFIXES, NotAnAnnotationError
 from submodsum.io.annotations.options import ReadOptions
-from submodsum.io.annotations.read import read_drafts
+from submodsum.io.annotations.read import Source, read_drafts
 from submodsum.io.files import PathLike
 from submodsum.io.h5 import natural_key
 
@@ -27,7 +27,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 class AnnotationFile(NamedTuple):
     """`name` is its path within the dataset, less the suffix, and is empty for a lone file."""
 
-    path: Path
+    path: Source
     name: str = ""
 
     def read(self, options: ReadOptions) -> dict[str, Draft]:
@@ -54,11 +54,10 @@ def file_name(video: str) -> str:
 
 
 def find_annotations(
-    source: PathLike, options: ReadOptions, leave_out: Iterable[PathLike | None] = ()
+    source: Source, options: ReadOptions, leave_out: Iterable[PathLike | None] = ()
 ) -> list[AnnotationFile]:
     """A file itself, or what may be annotations in a folder and below it, in natural order."""
-    source = Path(source)
-    if not source.is_dir():
+    if not isinstance(source, str | os.PathLike) or not (source := Path(source)).is_dir():
         return [AnnotationFile(source)]
     if options.video is not None:
         raise AnnotationError(f"--video chooses within one file, but {source} is a folder.")
@@ -92,7 +91,7 @@ def _walk(folder: Path, others: set[Path], seen: set[Path]) -> Iterator[Path]:
             yield from _walk(path, others, seen)
 
 
-def read_dataset(source: PathLike, **options: Any) -> dict[str, Annotation]:
+def read_annotations(source: Source, **options: Any) -> dict[str, Annotation]:
     """Every video of a folder or a file, by the name under which `gen-gt` stores its references."""
     reading = ReadOptions(**options)
     files = find_annotations(source, reading)

@@ -169,6 +169,8 @@ def _missing(table: Table, role: str, otherwise: str = "") -> AnnotationError:
 
 def split_list(cell: str) -> list[str]:
     """The names in `a, b`, `a; b`, `a|b` or `['a', 'b']`."""
+    if not cell:
+        return []
     if cell.startswith("[") and cell.endswith("]"):
         names = (name.strip(" '\"") for name in cell[1:-1].split(","))
     else:

@@ -1,6 +1,9 @@
 """Choose the reader for a file, and run it."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -27,14 +30,21 @@ Source = PathLike | Any
 """A file, or a pandas data frame."""
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Reading makes many small objects and no cycles, so looking for cycles only slows it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def read_annotation(source: Source, **options: Any) -> Annotation:
     """Read one video's annotation, in any format that we know. See `ReadOptions` for `options`."""
     return read_draft(source, ReadOptions(**options)).build()
-
-
-def read_annotations(source: Source, **options: Any) -> list[Annotation]:
-    """Read every video of a file, in the order of their names."""
-    return [draft.build() for draft in read_drafts(source, ReadOptions(**options))]
 
 
 def read_intervals(source: Source, **options: Any) -> list[Intervals]:
@@ -56,6 +66,7 @@ def read_draft(source: Source, options: ReadOptions) -> Draft:
     return first
 
 
+@_without_garbage_collection()
 def read_drafts(source: Source, options: ReadOptions) -> list[Draft]:
     """A draft for each video. An error is raised only if the file as a whole cannot be read."""
     source, kind, document = _open(source, options)

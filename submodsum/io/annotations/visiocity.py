@@ -1,11 +1,14 @@
 """The VISIOCITY layout: a file per video, and beside it a keyword file per domain."""
 
+import contextlib
+import re
+from bisect import bisect_left
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from submodsum.annotations.draft import MAX_UNITS, Draft
+from submodsum.annotations.draft import MAX_SECONDS, MAX_UNITS, Draft
 from submodsum.annotations.model import Unit, fold
 from submodsum.errors import AnnotationError, SubmodsumError
 from submodsum.io.annotations.options import ReadOptions
@@ -34,18 +37,21 @@ class _Header(msgspec.Struct):
 
 
 class _Event(msgspec.Struct):
-    id: int | str
+    id: int | str | None = None
     name: str = ""
 
 
 class _Unit(msgspec.Struct):
-    categories: dict[str, list[str | int]] = {}
+    categories: dict[str, tuple[str | int, ...]] | None = None
     transition: bool = False
     caption: str | None = None
     mega_event: _Event | None = None
     shot_start: float | None = None
     shot_length: float | None = None
     scene: int | None = msgspec.field(name="sceneId", default=None)
+
+
+_UNREAD = _Unit()
 
 
 def declare_keywords(path: PathLike, draft: Draft) -> None:
@@ -72,33 +78,81 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
         raise AnnotationError(
             f"{path}: num_snippets is {header.num_snippets}. It must be from 1 to {MAX_UNITS:,}."
         )
-    draft = Draft(str(path), Path(header.video_name).stem or path.stem)
+    name = re.sub(r"\.[A-Za-z]\w{1,3}$", "", Path(header.video_name).name)
+    draft = Draft(str(path), name or path.stem)
     try:
         draft.fps = None if header.fps is None else parse_fps(header.fps)
     except SubmodsumError as error:
         draft.error("fps", str(error))
     declare_keywords(options.keywords or _keyword_file(path, header), draft)
 
-    keys = [str(number) for number in range(1, header.num_snippets + 1)]
+    keys = list(map(str, range(1, header.num_snippets + 1)))
     _check_keys(document, keys, draft)
-    for index, key in enumerate(keys):
+    units = _units(document, keys, draft)
+    has_shots = any(unit.shot_length is not None for unit in units)
+    seconds = options.unit_seconds or header.snippet_size
+    fps = float(options.frame_rate or draft.fps or 0)
+    if has_shots and not fps:
+        raise AnnotationError(f'{path}: shots are in frames, but there is no valid "fps". Add it.')
+    if not has_shots and (seconds is None or not 0 < seconds < MAX_SECONDS):
+        raise AnnotationError(f'{path}: "snippet_size" is {seconds}. Give a length in seconds.')
+
+    end = 0.0
+    known: dict[tuple[Any, ...], tuple[int, ...]] = {}  # neighbours often repeat their keywords
+    for key, unit in zip(keys, units, strict=True):
         place = f'unit "{key}"'
-        try:
-            unit = conform(document.get(key, {}), _Unit, place)
-        except SubmodsumError as error:
-            draft.error("", str(error), index)
-            unit = _Unit()
-        tags = [(c, str(k)) for c, keywords in unit.categories.items() for k in keywords]
-        content = Unit(draft.look_up(tags, place), unit.transition, unit.caption or "", unit.scene)
-        start, end = _times(unit, options.unit_seconds or header.snippet_size, draft, place)
+        if (concepts := known.get(marked := tuple((unit.categories or {}).items()))) is None:
+            n_findings = len(draft.findings)
+            concepts = draft.look_up([(c, str(k)) for c, some in marked for k in some], place)
+            if len(draft.findings) == n_findings:
+                known[marked] = concepts
+        start = end if unit.shot_start is None or not has_shots else unit.shot_start / fps
+        if unit.shot_length is not None:
+            end = start + unit.shot_length / fps
+        else:  # a shot that could not be read must not push the next one out of place
+            end = start + (1e-6 if has_shots and unit is _UNREAD else seconds or 0.0)
+        content = Unit(concepts, unit.transition, unit.caption or "", unit.scene)
         draft.add_unit(start, end, content, place=place)
-        if event := unit.mega_event:
+        if (event := unit.mega_event) and event.id is not None:
             draft.join_event(str(event.id), event.name, draft.event_ratings.get(fold(event.name)))
+        elif event and event.name:
+            draft.error(place, 'its mega_event has no "id". Add one.', len(draft.units) - 1)
+    _check_duration(header.duration, draft)
     return draft
 
 
+def _units(document: dict[str, Any], keys: list[str], draft: Draft) -> list[_Unit]:
+    with contextlib.suppress(SubmodsumError):
+        return conform(list(map(document.get, keys)), list[_Unit], "")
+    units = []
+    for index, key in enumerate(keys):
+        try:
+            units.append(conform(document[key], _Unit, key) if key in document else _UNREAD)
+        except SubmodsumError as error:
+            draft.error(f'unit "{key}"', str(error).removeprefix(f"{key}: "), index)
+            units.append(_UNREAD)
+    return units
+
+
+def _check_duration(duration: float | None, draft: Draft) -> None:
+    """The last unit may overhang, and a rounded frame rate stretches the shots a little."""
+    if duration and (late := bisect_left(draft.starts, duration * 1.002 + 1)) < len(draft.units):
+        draft.warning(
+            draft.place(late),
+            f"{len(draft.units) - late} units, from this one on, lie past the end of the video "
+            f'at {duration:g} s. Check "duration", "fps" and the units\' lengths.',
+            late,
+        )
+
+
 def _keyword_file(path: Path, header: _Header) -> Path:
-    name = f"{header.video_category}.json"
+    if not header.video_category:
+        raise AnnotationError(
+            f'{path}: no "video_category" names its keyword file. Give --keywords.'
+        )
+    name = f"{header.video_category[:200]}.json"
+    if Path(name).name == name and name != path.name and (path.parent / name).is_file():
+        return path.parent / name
     for neighbour in sorted(path.parent.iterdir()):
         if fold(neighbour.name) == fold(name) and neighbour.name != path.name:
             return neighbour
@@ -118,22 +172,3 @@ def _check_keys(document: dict[str, Any], keys: list[str], draft: Draft) -> None
     if extra := [key for key in document if key.isdigit() and key not in expected]:
         message = f"units run from 1 to {len(keys)}, but the file also has {listed(extra)}."
         draft.error("num_snippets", f"{message} Correct the count, or remove them.")
-
-
-def _times(unit: _Unit, seconds: float | None, draft: Draft, place: str) -> tuple[float, float]:
-    start = draft.ends[-1] if draft.ends else 0.0
-    if unit.shot_length is not None:
-        if draft.fps is None:
-            raise AnnotationError(
-                f'{draft.source}: {place} is given in frames, but there is no valid "fps". Add it.'
-            )
-        fps = float(draft.fps)
-        start = start if unit.shot_start is None else unit.shot_start / fps
-        return start, start + unit.shot_length / fps
-    if seconds is None or not seconds > 0:
-        raise AnnotationError(
-            f'{draft.source}: "snippet_size" is {seconds}. Give the units\' length in seconds.'
-        )
-    # An unannotated shot has no known length, and must not push the next one out of place.
-    is_placeholder = unit == _Unit() and any(f.place == "num_snippets" for f in draft.findings[:2])
-    return start, start + (1e-6 if is_placeholder else seconds)
