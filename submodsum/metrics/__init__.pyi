@@ -2,6 +2,7 @@ from .accumulation import accumulation_curve as accumulation_curve
 from .agreement import cronbach_alpha as cronbach_alpha
 from .agreement import human_f_score as human_f_score
 from .agreement import human_rank_correlation as human_rank_correlation
+from .annotated import annotation_measures as annotation_measures
 from .frames import f_score as f_score
 from .frames import f_score_table as f_score_table
 from .highlights import highlight_score as highlight_score
@@ -9,7 +10,10 @@ from .keyframes import cus as cus
 from .keyframes import hue_histogram as hue_histogram
 from .layout import uniformity as uniformity
 from .layout import visual_continuity as visual_continuity
+from .matching import concept_matching as concept_matching
 from .moments import moment_score as moment_score
+from .overlap import f1_table as f1_table
+from .overlap import overlap_measures as overlap_measures
 from .ranks import kendall_tau as kendall_tau
 from .ranks import rank_correlation as rank_correlation
 from .ranks import rank_correlation_tables as rank_correlation_tables

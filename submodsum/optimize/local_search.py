@@ -33,8 +33,11 @@ def swap(problem: Problem) -> Found:
         return contents(basket)
 
 
-def iterated_local_search(problem: Problem) -> Found:
-    """Random exchanges of several items at once, which also cross shallow dips."""
+def iterated_local_search(problem: Problem, handicaps: np.ndarray | None = None) -> Found:
+    """Random exchanges of several items at once, which also cross shallow dips.
+
+    `handicaps` make items look dearer by that share, which steers the search but not its goal.
+    """
     exchanges = (
         EXCHANGES * problem.effort / (1 if problem.function.is_compiled else PYTHON_SLOWDOWN)
     )
@@ -42,6 +45,8 @@ def iterated_local_search(problem: Problem) -> Found:
     if len(problem.initial):
         enough -= problem.function.value(problem.initial)
     with searching_by_groups(problem) as (basket, moves):
+        if handicaps is not None:
+            moves.prices[:] *= 1 + handicaps
         choose_greedily(problem, basket, moves)
         if len(problem.limit_groups):
             price_limits(problem, basket, moves, enough)

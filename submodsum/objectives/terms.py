@@ -1,0 +1,163 @@
+"""The named terms that an annotation gives rise to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from submodsum.annotations.model import Annotation
+from submodsum.errors import AnnotationError, unknown_choice
+from submodsum.functions.base import SetFunction
+from submodsum.functions.clustered_diversity import ClusteredDiversity
+from submodsum.functions.disparity_min import DisparityMin
+from submodsum.functions.facility_location import FacilityLocation
+from submodsum.functions.groups import Groups
+from submodsum.functions.mega_event import MegaEventContinuity
+from submodsum.functions.modular import Modular
+from submodsum.objectives.concepts import concept_marks, overlap_of_marks
+from submodsum.optimize.best_value import best_values
+
+RATED_DEFAULT = ("mega_event", "importance", "time_diversity", "concept_diversity")
+UNRATED_DEFAULT = ("representativeness", "mega_event", "time_diversity")
+MAX_SERVED = 4096
+
+
+def annotation_terms(
+    annotation: Annotation, names: Iterable[str] | None = None, events_by_name: bool = False
+) -> dict[str, SetFunction]:
+    """The terms as they go into a mixture, before they are normalized."""
+    return Terms(annotation, events_by_name=events_by_name).of_mixture(names)
+
+
+class Terms:
+    """Builds each term of an annotation once, and remembers the best that it can reach.
+
+    `costs` are the units' durations unless given. With `events_by_name`, an event is rated by its
+    name instead of by its best unit.
+    """
+
+    def __init__(
+        self, annotation: Annotation, costs: np.ndarray | None = None, events_by_name: bool = False
+    ) -> None:
+        self.annotation = annotation
+        self.costs = annotation.timeline.durations if costs is None else costs
+        self.events_by_name = events_by_name
+        self._built: dict[str, SetFunction] = {}
+        self._bests: dict[tuple[int, float], tuple[float, SetFunction]] = {}
+
+    def __getitem__(self, name: str) -> SetFunction:
+        if name not in _BUILDERS:
+            raise unknown_choice("term", name, _BUILDERS)
+        if name not in self._built:
+            self._built[name] = _BUILDERS[name](self)
+        return self._built[name]
+
+    def of_mixture(self, names: Iterable[str] | None = None) -> dict[str, SetFunction]:
+        default = RATED_DEFAULT if self.annotation.is_rated else UNRATED_DEFAULT
+        terms = {name: self[name] for name in (default if names is None else names)}
+        if "importance" in terms and "mega_event" in terms:  # which already pays for the events
+            terms["importance"] = self._importance_outside_events
+        return terms
+
+    def bests(self, term: SetFunction, budgets: Sequence[float]) -> np.ndarray:
+        if new := sorted({b for b in budgets if (id(term), b) not in self._bests}):
+            for budget, best in zip(new, best_values(term, new, self.costs), strict=True):
+                self._bests[id(term), budget] = best, term  # holding the term keeps its id unique
+        return np.array([self._bests[id(term), budget][0] for budget in budgets])
+
+    @cached_property
+    def desirable_units(self) -> np.ndarray:
+        """Units rated 0 may enter a summary only as part of an event."""
+        event_ratings = np.append(self.event_ratings, 0)[self.annotation.event_of]
+        return np.flatnonzero((self.annotation.ratings > 0) | (event_ratings > 0))
+
+    @cached_property
+    def event_ratings(self) -> np.ndarray:
+        events, ratings = self.annotation.events, self.annotation.ratings
+        if not self.events_by_name:
+            return np.array([ratings[list(event.units)].max() for event in events], float)
+        for event in events:
+            if event.rating is None:
+                raise AnnotationError(
+                    f"{self.annotation.video}: the event {event.name!r} has no rating of its own. "
+                    "Give it one, or rate events by their units."
+                )
+        return np.array([event.rating for event in events], float)
+
+    @cached_property
+    def kinds(self) -> tuple[np.ndarray, list[tuple[int, ...]]]:
+        """Units with the same concepts are of one kind: each unit's kind, and each kind's set."""
+        index: dict[tuple[int, ...], int] = {}
+        kind_of = [
+            index.setdefault(concepts, len(index)) for concepts in self.annotation.concept_sets
+        ]
+        return np.array(kind_of), list(index)
+
+    @cached_property
+    def marks(self) -> np.ndarray:
+        """The concepts of each kind, as a row of 0 and 1."""
+        return concept_marks(self.kinds[1])
+
+    @cached_property
+    def _importance_outside_events(self) -> SetFunction:
+        if not self.annotation.events:
+            return self["importance"]
+        return Modular(self.annotation.ratings * (self.annotation.event_of < 0))
+
+
+def _mega_event(terms: Terms) -> SetFunction:
+    return MegaEventContinuity(terms.annotation.event_of, terms.event_ratings)
+
+
+def _importance(terms: Terms) -> SetFunction:
+    return Modular(terms.annotation.ratings)
+
+
+def _time_diversity(terms: Terms) -> SetFunction:
+    runs = np.cumsum(np.diff(terms.kinds[0], prepend=0) != 0)
+    return ClusteredDiversity(runs, terms.annotation.ratings)
+
+
+def _concept_diversity(terms: Terms) -> SetFunction:
+    kind_of, kinds = terms.kinds
+    n_concepts = len(terms.annotation.concepts)
+    concepts_of = Groups.of(kinds, n_concepts).select(kind_of)
+    return ClusteredDiversity(concepts_of.inverted(n_concepts), terms.annotation.ratings)
+
+
+def _scene_diversity(terms: Terms) -> SetFunction:
+    index: dict[int, int] = {}
+    scenes = (unit.scene for unit in terms.annotation.units)
+    labels = [-1 if scene is None else index.setdefault(scene, len(index)) for scene in scenes]
+    return ClusteredDiversity(labels, terms.annotation.ratings)
+
+
+def _similarity_diversity(terms: Terms) -> SetFunction:
+    marks = terms.marks[terms.kinds[0]]
+    overlap = overlap_of_marks(marks, marks, np.float32)
+    return DisparityMin(np.subtract(1, overlap, out=overlap))
+
+
+def _representativeness(terms: Terms) -> SetFunction:
+    """Units of one kind are served alike, so each kind is served once, weighted by its count."""
+    kind_of = terms.kinds[0]
+    served, counts = np.unique(kind_of, return_counts=True)
+    if len(served) > MAX_SERVED:  # an even sample stands in, which keeps memory linear
+        sample = kind_of[np.linspace(0, len(kind_of) - 1, MAX_SERVED).astype(int)]
+        served, counts = np.unique(sample, return_counts=True)
+    offers = overlap_of_marks(terms.marks[kind_of], terms.marks[served], np.float32)
+    offers *= (counts * len(kind_of) / counts.sum()).astype(np.float32)
+    return FacilityLocation(offers.T)
+
+
+_BUILDERS: dict[str, Callable[[Terms], SetFunction]] = {
+    "mega_event": _mega_event,
+    "importance": _importance,
+    "time_diversity": _time_diversity,
+    "concept_diversity": _concept_diversity,
+    "scene_diversity": _scene_diversity,
+    "similarity_diversity": _similarity_diversity,
+    "representativeness": _representativeness,
+}

@@ -1,0 +1,131 @@
+"""From an annotation to its references: choose lengths, terms and weights, then vary."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from submodsum import __version__
+from submodsum.annotations.model import Annotation
+from submodsum.errors import SubmodsumError, warn
+from submodsum.metrics.annotated import measure_all
+from submodsum.objectives.terms import Terms
+from submodsum.parallel import Progress, no_progress
+from submodsum.references.certify import certified_shares
+from submodsum.references.model import Reference, References
+from submodsum.references.objective import Objective, Summary
+from submodsum.references.request import Request
+from submodsum.references.strategies import STRATEGIES, WeightSearch
+from submodsum.references.variety import Variety
+from submodsum.timeline import DEFAULT_BUDGET, Budget
+
+TRIALS = 36
+EFFORT = 2.0
+
+
+def generate_references(
+    annotation: Annotation,
+    n: int = 100,
+    budget: str | Budget = DEFAULT_BUDGET,
+    seed: int = 0,
+    *,
+    progress: Progress = no_progress,
+    **options: Any,
+) -> References:
+    """Up to n good summaries, no two of which are alike. `Request` describes the options.
+
+    Where the annotation does not hold n, the result has those that exist, `shortfall` says why,
+    and a warning repeats it.
+    """
+    request = Request(n=n, budget=budget, seed=seed, **options)
+    terms = Terms(annotation, request.length.costs(annotation.timeline), request.events_by_name)
+    rng = np.random.default_rng(seed)
+    objectives = request.objectives(terms)
+    models = _models(request, objectives, rng, lambda: progress(0, n))
+
+    steps = n * (2 if request.certify else 1)
+    variety = Variety(annotation.timeline.durations, request.max_overlap, rng)
+    effort = min(max(EFFORT / n, EFFORT / 100), 1)
+    summaries = []
+    for summary in itertools.islice(variety.references(models, request.min_quality, effort), n):
+        summaries.append(summary)
+        progress(len(summaries), steps)
+    if not summaries:
+        raise SubmodsumError(f"{annotation.video}: no summary is worth anything under these terms.")
+    shares: list[float | None] = []
+    for share in certified_shares(summaries) if request.certify else [None] * len(summaries):
+        shares.append(share)
+        progress(min(n + len(shares), steps), steps)
+
+    measures = measure_all(
+        [s.units for s in summaries], terms, [s.objective.budget for s in summaries]
+    )
+    shortfall = _shortfall(request, len(summaries))
+    if shortfall:
+        warn(f"{annotation.video}: {shortfall}")
+    return References(
+        video=annotation.video,
+        n_units=len(annotation),
+        references=tuple(map(_reference, itertools.repeat(request), summaries, measures, shares)),
+        time_unit=annotation.timeline.time_unit,
+        duration=float(annotation.timeline.ends[-1]),
+        settings=request.settings(objectives),
+        input_digest=annotation.digest,
+        submodsum_version=__version__,
+        shortfall=shortfall,
+    )
+
+
+def _models(
+    request: Request,
+    objectives: list[Objective],
+    rng: np.random.Generator,
+    on_trial: Callable[[], None],
+) -> list[Summary]:
+    """A summary for each set of weights that references are made for, with lengths in turn."""
+    n_trials = max(TRIALS // len(objectives), 12)
+    by_length = []
+    for objective in objectives:
+        search = WeightSearch(objective, request.weight_floor(objective), rng, on_trial)
+        has_choice = np.count_nonzero(search.floor == 0) > 1 and search.floor.sum() < 1 - 1e-9
+        by_length.append(
+            STRATEGIES[request.strategy](search, n_trials)
+            if has_choice
+            else search.try_all(search.draw(1))
+        )
+    return [model for turn in itertools.zip_longest(*by_length) for model in turn if model]
+
+
+def _reference(
+    request: Request, summary: Summary, measures: dict[str, float], share: float | None
+) -> Reference:
+    objective = summary.objective
+    timeline = objective.terms.annotation.timeline
+    is_time = timeline.timed and request.length.measure != "units"
+    return Reference.of(
+        summary.units,
+        timeline,
+        budget_seconds=objective.budget if is_time else None,
+        budget_units=None if is_time else math.floor(objective.budget),
+        weights=dict(zip(objective.names, summary.weights.tolist(), strict=True)),
+        measures={name: round(value, 2) for name, value in measures.items()},
+        certified_share=None if share is None else math.floor(share * 1e4 + 1e-6) / 1e4,
+    )
+
+
+def _shortfall(request: Request, found: int) -> str | None:
+    if found == request.n:
+        return None
+    if request.max_overlap < 1:
+        rule = f"with an F1 of at most {request.max_overlap:g} with each of these"
+        remedy = "raise --max-overlap, lower --min-quality, or give a longer budget or a range"
+    else:
+        rule, remedy = "that differs from these", "lower --min-quality, or give a range of budgets"
+    return (
+        f"Only {found} of {request.n} references were found. No other summary {rule} reached "
+        f"{request.min_quality:.0%} of the best value. For more, {remedy}."
+    )

@@ -1,0 +1,100 @@
+"""The mixture of normalized terms at one summary length, and what it makes of any weights."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from submodsum.functions.base import Mixture, SetFunction
+from submodsum.metrics.annotated import TERM_OF, measure_all
+from submodsum.objectives.terms import Terms
+from submodsum.optimize.local_search import iterated_local_search
+from submodsum.optimize.problem import Problem
+
+
+class Objective:
+    """A term whose best at this length is 0 is dropped. Weights follow the order of `names`."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        functions: Mapping[str, SetFunction],
+        budget: float,
+        candidates: np.ndarray,
+    ) -> None:
+        self.terms, self.budget, self.candidates = terms, budget, candidates
+        bests = {name: terms.bests(function, [budget])[0] for name, function in functions.items()}
+        self.names = [name for name, best in bests.items() if best > 0]
+        self.functions = [functions[name] for name in self.names]
+        self.bests = np.array([bests[name] for name in self.names])
+        self._found = [np.zeros(len(self.names))]  # the normalized terms of every summary so far
+
+    def mixture(self, weights: np.ndarray) -> Mixture:
+        return Mixture(self.functions, weights / self.bests)
+
+    def solve(
+        self, weights: np.ndarray, seed: int, handicaps: np.ndarray | None = None, **options: Any
+    ) -> Summary:
+        problem = Problem.of(
+            self.mixture(weights),
+            self.budget,
+            self.terms.costs,
+            seed=seed,
+            candidates=self.candidates,
+            **options,
+        )
+        units = self._without_stray_units(np.sort(iterated_local_search(problem, handicaps).items))
+        shares = np.array([function(units.tolist()) for function in self.functions]) / self.bests
+        self._found.append(shares)
+        return Summary(self, weights, units, shares)
+
+    def best_known(self, weights: np.ndarray) -> float:
+        """The most that any summary found so far is worth under these weights."""
+        return float((np.array(self._found) @ weights).max())
+
+    def _without_stray_units(self, units: np.ndarray) -> np.ndarray:
+        """A unit rated 0 stays only if a better part of its event is there too."""
+        annotation = self.terms.annotation
+        is_rated = annotation.ratings[units] > 0
+        if is_rated.all():
+            return units
+        events = annotation.event_of[units]
+        has_company = np.bincount(events + 1)[events + 1] > 1
+        return units[
+            is_rated | np.isin(events, events[is_rated]) | (self.terms.events_by_name & has_company)
+        ]
+
+    def scores(self, summaries: list[Summary]) -> np.ndarray:
+        """What the weight search compares, from 0 to 1: the measures, and terms that have none."""
+        measures = measure_all(
+            [s.units for s in summaries], self.terms, [self.budget] * len(summaries)
+        )
+        unmeasured = [name not in TERM_OF.values() for name in self.names]
+        return np.column_stack(
+            [
+                np.array([list(row.values()) for row in measures]) / 100,
+                np.array([summary.shares[unmeasured] for summary in summaries]),
+            ]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Units that were chosen for some weights. `shares` are their normalized terms."""
+
+    objective: Objective
+    weights: np.ndarray
+    units: np.ndarray
+    shares: np.ndarray
+
+    @property
+    def value(self) -> float:
+        return float(self.weights @ self.shares)
+
+    @property
+    def length(self) -> float:
+        return math.fsum(self.objective.terms.annotation.timeline.durations[self.units])
