@@ -101,9 +101,8 @@ def record_of_features(features: Features) -> VideoRecord:
     """The features in the h5 layout, which has no place for cues or for a rate that varies."""
     cuts, n_frames = features.cuts, features.n_frames
     segments = None if cuts is None else segments_between(cuts, n_frames)
-    return VideoRecord(
-        n_frames, features.video, features.fps, features.picks, features.rows, segments
-    )
+    fps = features.fps if features.clock.edges is None else None
+    return VideoRecord(n_frames, features.video, fps, features.picks, features.rows, segments)
 
 
 def _header(text: np.ndarray, path: PathLike) -> _Header:

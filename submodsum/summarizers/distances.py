@@ -15,7 +15,7 @@ def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def similarities(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """A Gaussian kernel as wide as the spread of `b`, so that a still camera works like any other."""
+    """A Gaussian kernel as wide as the spread of `b`, so that the scale does not matter."""
     squares = squared_distances(a, b)
     squares /= -(b.var(axis=0).sum() or 1)
     return np.exp(squares, out=squares)

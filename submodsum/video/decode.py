@@ -11,6 +11,10 @@ from submodsum.io.files import PathLike
 
 av = require("av", "video")
 
+SUFFIXES = (  # what counts as a video in a folder
+    *(".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
+    *(".mpg", ".mpeg", ".vob", ".ts", ".mts", ".m2ts", ".mxf", ".dv", ".y4m", ".h264"),
+)
 _STATE_THEIR_LENGTH = {"mov", "matroska", "avi", "flv"}  # others may guess it from the bit rate
 _SLACK_SECONDS = 0.25
 
