@@ -13,7 +13,7 @@ def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]
     return None if text is None else [_term(name) for name in text.replace(",", " ").split()]
 
 
-def _weights(
+def parse_weights(
     _: click.Context, __: click.Parameter, text: str | None
 ) -> list[float] | dict[str, float] | None:
     if text is None:
@@ -58,7 +58,7 @@ _OPTIONS = {
     ),
     "weights": click.option(
         "--weights",
-        callback=_weights,
+        callback=parse_weights,
         help="Fix the mixture: a number for each term, or pairs like importance=0.7.",
     ),
     "max_overlap": click.option(
