@@ -36,6 +36,7 @@ class Draft:
     timed: bool = True
     fps: Fraction | None = None
     description: str = ""
+    domain: str = ""
     duration: float | None = None  # of the video, where the source states it
     n_intervals: int | None = None  # where the units were made from intervals
     typed_freely: bool = False  # the concepts came from no list, so they may be misspelt
@@ -183,6 +184,7 @@ class Draft:
                 Event(e.name, tuple(units), e.rating) for e, units in self.events.values()
             ),
             description=self.description,
+            domain=self.domain,
         )
 
     def build(self) -> Annotation:

@@ -77,6 +77,7 @@ class Annotation:
     units: tuple[Unit, ...]
     events: tuple[Event, ...] = ()
     description: str = ""
+    domain: str = ""  # the kind of video, such as soccer
 
     def __len__(self) -> int:
         return len(self.units)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -154,7 +154,7 @@ def write_h5(records: Iterable[VideoRecord], path: PathLike) -> None:
             group = file.create_group(f"video_{number}")
             group["n_frames"] = record.n_frames
             if record.name:
-                group["video_name"] = record.name.replace("\0", "").encode(errors="replace")
+                group["video_name"] = _stored(record.name)
             if record.fps is not None:
                 group.attrs["fps"] = str(record.fps)
             if record.picks is not None:
@@ -165,6 +165,24 @@ def write_h5(records: Iterable[VideoRecord], path: PathLike) -> None:
                     group.create_dataset(name, data=np.asarray(array, dtype), **packing)
         if not len(file):
             raise SubmodsumError(f"{path}: there is no video to write.")
+
+
+def join_h5(parts: Mapping[str, PathLike], path: PathLike) -> None:
+    """Copy files of one video each into one file, under these names and without unpacking them."""
+    h5py = require("h5py", "h5py")
+    with replacing(path) as scratch, h5py.File(scratch, "w") as file:
+        file.attrs.update(format=FORMAT, version=VERSION)
+        for number, (name, part) in enumerate(parts.items(), 1):
+            with _opened(part) as groups:
+                group = file.create_group(f"video_{number}")
+                group.attrs.update(groups["video_1"].attrs)
+                group["video_name"] = _stored(name)
+                for member in sorted(groups["video_1"].keys() - {"video_name"}):
+                    group.copy(groups["video_1"][member], member)
+
+
+def _stored(name: str) -> bytes:
+    return name.replace("\0", "").encode(errors="replace")
 
 
 @contextmanager

@@ -1,13 +1,21 @@
 """`submodsum gen-gt`"""
 
+from __future__ import annotations
+
+import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from submodsum.cli.generating import generating_options
-from submodsum.cli.options import FILE, json_option
-from submodsum.cli.reading import reading_options
+from submodsum.cli.options import cluster_option, json_option, workers_option
+from submodsum.cli.reading import reading_files, reading_options
+from submodsum.cli.terminal import note, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from submodsum.annotations.model import Annotation
+    from submodsum.io.exports.write import Export
 
 
 @click.command("gen-gt")
@@ -15,30 +23,88 @@ from submodsum.cli.reading import reading_options
 @click.option(
     "-o",
     "--output",
-    type=FILE,
-    default="references.json",
-    show_default=True,
-    help="The file to write.",
+    metavar="PATH",
+    help="A .json, .csv, .xlsx, .npy or .h5 file. For several videos: a folder, or one .h5 or "
+    ".csv file.  [default: references.json, or the folder references]",
 )
+@click.option(
+    "--to",
+    type=click.Choice(["json", "csv", "npy", "h5", "visiocity"], case_sensitive=False),
+    help="The format to write.  [default: as the output's suffix says]",
+)
+@click.option(
+    "--features",
+    type=click.Path(path_type=Path),
+    help="Features for the h5 file: .npz, .npy or .h5, or a folder with a file for each video.",
+)
+@click.option("--stride", type=int, help="Frames between the h5 file's picks.  [default: 15]")
 @generating_options
 @reading_options
+@workers_option
+@cluster_option
 @json_option
 def command(
     annotation: Path,
-    output: Path,
+    output: str | None,
     generating: dict[str, Any],
     reading: dict[str, Any],
+    workers: int | None,
+    cluster: str | None,
+    as_json: bool,
+    **writing: Any,
+) -> None:
+    """Generate good and different reference summaries from an annotation.
+
+    ANNOTATION may also be a folder, or a file that holds many videos. They then run in parallel,
+    and a second run redoes only what has changed.
+    """
+    from submodsum.io.annotations.folders import AnnotationFile
+    from submodsum.io.annotations.options import ReadOptions
+    from submodsum.io.exports.write import SUFFIXES, Export
+
+    export = Export.for_path(output, **writing)
+    drafts = {} if annotation.is_dir() else AnnotationFile(annotation).read(ReadOptions(**reading))
+    to_folder = output is not None and (output.endswith(("/", os.sep)) or Path(output).is_dir())
+    if len(drafts) == 1 and (not to_folder or export.to == "visiocity"):
+        path = Path(output or f"references{SUFFIXES[export.to][0]}")
+        inputs = [annotation, *reading_files(reading)]
+        _one_video(drafts.popitem()[1].build(), path, inputs, export, generating, as_json)
+        return
+
+    if output is not None and Path(output).is_file():
+        export.check(Path(output), [annotation])
+
+    from submodsum.batch.dataset import generate_dataset
+    from submodsum.cli.datasets import report_dataset
+
+    with progress_bar("Videos") as progress:
+        run = generate_dataset(
+            drafts or annotation,
+            output or "references",
+            reading=reading,
+            workers=workers,
+            cluster=cluster,
+            progress=progress,
+            **writing,
+            **generating,
+        )
+    report_dataset(run, as_json)
+
+
+def _one_video(
+    video: Annotation,
+    output: Path,
+    inputs: list[Any],
+    export: Export,
+    generating: dict[str, Any],
     as_json: bool,
 ) -> None:
-    """Generate good and different reference summaries from an annotation."""
     from submodsum.cli.overview import print_overview
-    from submodsum.cli.terminal import note, print_json, progress_bar
-    from submodsum.io.annotations.read import read_annotation
-    from submodsum.io.files import check_output
-    from submodsum.io.references import references_document, write_references
+    from submodsum.io.references import references_document
 
-    check_output(output, [annotation, reading["keywords"], reading["ratings"]])
-    video = read_annotation(annotation, **reading)
+    export = export.for_video(video.video)
+    export.check(output, [*inputs, export.features, *generating.values()])
+    frames = export.frames(video)
 
     from submodsum.references.generate import generate_references
     from submodsum.references.overview import overview
@@ -49,7 +115,7 @@ def command(
         note("The units have no durations, so times are in units. Give them with --unit-seconds.")
     with progress_bar("Generating references") as progress:
         references = generate_references(video, progress=progress, **generating)
-    write_references(references, output)
+    export.write(references, video, frames, output)
     rows = overview(references, video)
     if as_json:
         print_json(references_document(references) | {"output": str(output), "overview": rows})

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from submodsum.io.files import PathLike
 from submodsum.io.h5 import natural_key
 
 _PASSED_OVER = re.compile(
-    r"[.~]|__MACOSX$|(readme|licen[cs]e)\b|(.*\.)?references\.", re.IGNORECASE
+    r"[.~]|__MACOSX$|(readme|licen[cs]e)\b|.*\.references(\.|$)", re.IGNORECASE
 )
 _UNSAFE = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^[.~ -]|[. ]$')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -53,16 +53,13 @@ def file_name(video: str) -> str:
     return f"{_UNSAFE.sub('_', video)[:35].replace('.', '_')}-{digest}"
 
 
-def find_annotations(
-    source: Source, options: ReadOptions, leave_out: Iterable[PathLike | None] = ()
-) -> list[AnnotationFile]:
+def find_annotations(source: Source, options: ReadOptions) -> list[AnnotationFile]:
     """A file itself, or what may be annotations in a folder and below it, in natural order."""
     if not isinstance(source, str | os.PathLike) or not (source := Path(source)).is_dir():
         return [AnnotationFile(source)]
     if options.video is not None:
         raise AnnotationError(f"--video chooses within one file, but {source} is a folder.")
-    given = (options.keywords, options.ratings, options.shots, options.video_info, *leave_out)
-    others = {Path(path).resolve() for path in given if isinstance(path, str | os.PathLike)}
+    others = {path.resolve() for path in options.files}
     paths = sorted(_walk(source, others, {source.resolve()}), key=lambda p: natural_key(str(p)))
     if not paths:
         raise no_annotations(source)
@@ -86,7 +83,7 @@ def _walk(folder: Path, others: set[Path], seen: set[Path]) -> Iterator[Path]:
         if not path.is_dir():
             if path.suffix.lower() in SUFFIXES and (path.is_file() or path.is_symlink()):
                 yield path
-        elif real not in seen and not (path / ".submodsum").exists():  # that marks our output
+        elif real not in seen:
             seen.add(real)
             yield from _walk(path, others, seen)
 

@@ -57,6 +57,7 @@ class StoredAnnotation(
     version: Literal[1]
     video: str = ""
     description: str = ""
+    domain: str = ""
     fps: float | str | None = None
     unit_seconds: Length | None = None
     concepts: dict[str, Rating | dict[str, Rating | None] | None] | None = None
@@ -76,7 +77,8 @@ def read_native(document: Any, path: Path, options: ReadOptions) -> Draft:
     timed = default_seconds is not None or any(
         (unit.start, unit.end, unit.seconds) != (None, None, None) for unit in stored.units
     )
-    draft = Draft(str(path), stored.video or path.stem, timed, description=stored.description)
+    draft = Draft(str(path), stored.video or path.stem, timed)
+    draft.description, draft.domain = stored.description, stored.domain
     try:
         draft.fps = None if stored.fps is None else parse_fps(stored.fps)
     except SubmodsumError as error:
@@ -162,6 +164,7 @@ def annotation_document(annotation: Annotation) -> dict[str, Any]:
         version=1,
         video=annotation.video,
         description=annotation.description,
+        domain=annotation.domain,
         fps=None if timeline.fps is None else str(timeline.fps),
         concepts=vocabulary[""] if list(vocabulary) == [""] else vocabulary,
         units=units,

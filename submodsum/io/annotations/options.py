@@ -1,8 +1,10 @@
 """What a user can tell a reader that the file itself does not say."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 from submodsum.annotations.draft import MAX_SECONDS
 from submodsum.errors import SubmodsumError, unknown_choice
@@ -49,6 +51,12 @@ class ReadOptions:
             raise unknown_choice("time unit", str(self.time_unit), TIME_UNITS)
         if self.fps is not None:
             parse_fps(self.fps)
+
+    @property
+    def files(self) -> list[Path]:
+        """The inputs among the options."""
+        given = self.keywords, self.ratings, self.shots, self.video_info
+        return [Path(path) for path in given if isinstance(path, str | os.PathLike)]
 
     @property
     def frame_rate(self) -> Fraction | None:

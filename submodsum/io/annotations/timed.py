@@ -64,7 +64,7 @@ def _table_format(table: Table, options: ReadOptions) -> str:
         return "table"
     keys = set(map(column_key, table.header))
     roles = {role for role, names in ROLES.items() if table.find(*names) is not None}
-    if {"reference", "start", "end"} <= keys and "concept" not in keys:
+    if {"reference", "unit", "start", "end"} <= keys:
         raise NotAnAnnotationError(f"{table.source} holds references. Name an annotation instead.")
     if table.header and not roles & {"start", "end", "time"}:
         if (

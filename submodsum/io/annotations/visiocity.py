@@ -79,7 +79,7 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
             f"{path}: num_snippets is {header.num_snippets}. It must be from 1 to {MAX_UNITS:,}."
         )
     name = re.sub(r"\.[A-Za-z]\w{1,3}$", "", Path(header.video_name).name)
-    draft = Draft(str(path), name or path.stem)
+    draft = Draft(str(path), name or path.stem, domain=header.video_category)
     try:
         draft.fps = None if header.fps is None else parse_fps(header.fps)
     except SubmodsumError as error:

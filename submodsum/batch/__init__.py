@@ -1,0 +1,1 @@
+"""References for whole datasets: in parallel, and resumable."""
