@@ -1,0 +1,135 @@
+"""Read videos to learn from: an h5 file, a benchmark, or a folder of features and references."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from submodsum.annotations.model import Annotation, fold
+from submodsum.errors import AnnotationError, SubmodsumError
+from submodsum.evaluation.datasets import LabelledVideo
+from submodsum.evaluation.selection import spread_scores
+from submodsum.io import features as feature_files
+from submodsum.io import h5
+from submodsum.io.annotations.folders import find_annotations
+from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.datasets.read import read_dataset
+from submodsum.io.files import PathLike
+from submodsum.io.references import read_references
+from submodsum.learning.videos import TrainingVideo
+
+_FEATURES = re.compile(r"(.+?)(\.features)?\.np[yz]", re.IGNORECASE)
+_REFERENCES = re.compile(r"(.+)[./]references\.json", re.IGNORECASE)
+
+
+def read_training_videos(
+    dataset: PathLike,
+    *,
+    features: PathLike | None = None,
+    references: PathLike | None = None,
+    segments: PathLike | None = None,
+    **reading: Any,
+) -> list[TrainingVideo]:
+    """Read an h5 file; or TVSum or SumMe with `segments`; or annotations and feature files.
+
+    In a folder, the video `x` has `x.npz` or `x.npy`, `x.references.json` and an annotation, or
+    some of them. `features` and `references` name other folders to find those in. `reading` has
+    the options of `read_annotation`.
+    """
+    path = Path(dataset)
+    for given in (dataset, features, references):
+        if given is not None and not Path(given).exists():
+            raise SubmodsumError(f"{given}: there is no such file or folder.")
+    if segments is None and path.suffix.lower() not in h5.SUFFIXES:
+        return _read_folder(path, features, references, ReadOptions(**reading))
+    if features or references:
+        raise SubmodsumError(
+            f"{path} has its own features and references. Leave out {features or references}."
+        )
+    if segments is not None:
+        return [_of_benchmark(video) for video in read_dataset(path, segments)]
+    return [_of_record(key, record) for key, record in h5.read_h5(path).items()]
+
+
+def _of_record(key: str, record: h5.VideoRecord) -> TrainingVideo:
+    features = feature_files.features_of_record(record)
+    scores, summary = (
+        None if labels is None else spread_scores([labels], features.picks, record.n_frames)
+        for labels in (record.gtscore, record.gtsummary)
+    )
+    summaries = summary if record.user_summary is None else record.user_summary
+    return TrainingVideo.of_frames(features, summaries, scores, key)
+
+
+def _of_benchmark(video: LabelledVideo) -> TrainingVideo:
+    return TrainingVideo.of_frames(
+        video.features, video.user_summaries, video.user_scores, video.key
+    )
+
+
+def _read_folder(
+    path: Path, features: PathLike | None, references: PathLike | None, options: ReadOptions
+) -> list[TrainingVideo]:
+    beside = path if path.is_dir() else path.parent
+    tables = _find(Path(features or beside), _FEATURES)
+    summaries = _find(Path(references or beside), _REFERENCES)
+    annotations = _annotations(path, options)
+    names = list(annotations or (tables if path.is_dir() else ()))
+    if not names:
+        raise SubmodsumError(
+            f"{path}: found no annotations and no feature files (.npz, .npy). Give a folder of "
+            "those, an h5 file, or TVSum or SumMe with --segments."
+        )
+    matched = {name: _match(name, tables, names) for name in names}
+    if (features or any(matched.values())) and not all(matched.values()):
+        name = next(name for name in names if matched[name] is None)
+        raise SubmodsumError(f"{features or path} has no {name}.npz. Give each video its features.")
+    videos = []
+    for name, table in matched.items():
+        summary = _match(name, summaries, names)
+        videos.append(
+            TrainingVideo.of(
+                name,
+                None if table is None else feature_files.read_features(table, options.fps),
+                annotations.get(name),
+                None if summary is None else read_references(summary),
+            )
+        )
+    return videos
+
+
+def _annotations(path: Path, options: ReadOptions) -> dict[str, Annotation]:
+    try:
+        files = find_annotations(path, options)
+    except AnnotationError:  # a folder of features needs none
+        if options.video is not None:
+            raise
+        return {}
+    return {name: draft.build() for file in files for name, draft in file.read(options).items()}
+
+
+def _find(folder: Path, pattern: re.Pattern[str]) -> dict[str, Path]:
+    """The files by the name of their video, which is their path within the folder."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.rglob("*.*"), key=lambda path: h5.natural_key(str(path))):
+        place = path.relative_to(folder)
+        hidden = any(part.startswith(".") for part in place.parts)
+        if not hidden and (match := pattern.fullmatch(place.as_posix())):
+            if match[1] in found:
+                raise SubmodsumError(f"{found[match[1]]} and {path} are of one video. Keep one.")
+            found[match[1]] = path
+    return found
+
+
+def _match(name: str, files: dict[str, Path], names: Iterable[str]) -> Path | None:
+    """By the whole name, or by its last part where that fits one video and one file."""
+    if name in files:
+        return files[name]
+    last = fold(Path(name).name)
+    fitting = [path for other, path in files.items() if fold(Path(other).name) == last]
+    namesakes = [other for other in names if fold(Path(other).name) == last]
+    if fitting and len(fitting) + len(namesakes) > 2:
+        raise SubmodsumError(
+            f"Cannot tell whether {fitting[0]} is of {name}. Use the same folders."
+        )
+    return fitting[0] if fitting else None
