@@ -244,7 +244,7 @@ class Mixture(CompiledFunction):
 def link_sum(n: int, parts: list[LinkedState], weights: Iterable[float]) -> LinkedState:
     """The state of a weighted sum of states."""
     handles = np.array([part.handle for part in parts], np.int64)
-    return link_compiled(n, _Sum(handles, np.array(weights, float)), parts)
+    return link_compiled(n, _Sum(handles, np.asarray(weights, float)), parts)
 
 
 class _Sum(NamedTuple):

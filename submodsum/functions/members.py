@@ -30,3 +30,9 @@ def discard(chosen: np.ndarray, item: int) -> int:
         chosen[later] = chosen[later + 1]
     chosen[0] -= 1
     return place - 1
+
+
+@inlined
+def copy(source: np.ndarray, target: np.ndarray) -> None:
+    for k in range(source[0] + 1):
+        target[k] = source[k]

@@ -36,21 +36,22 @@ class Basket(NamedTuple):
 
 def open_basket(
     problem: Problem, lazy: Mixture, eager: Mixture | None
-) -> tuple[Basket, list[LinkedState]]:
+) -> tuple[Basket, list[LinkedState | None]]:
     """An empty basket, and its states, which the caller must keep for as long as it is used."""
-    states, handles = [], []
-    for part in (lazy, eager):
-        if part is None or not part.terms:
-            handles.append(0)
-            continue
-        states.append(part.link(problem.capacity))
-        handles.append(states[-1].handle)
+    states = [
+        part.link(problem.capacity) if part and part.terms else None for part in (lazy, eager)
+    ]
+    return basket_of(problem, *states), states
+
+
+def basket_of(problem: Problem, lazy: LinkedState | None, eager: LinkedState | None) -> Basket:
+    for state in filter(None, (lazy, eager)):
         for item in problem.initial:
-            states[-1].add(item)
+            state.add(item)
     limits_of = problem.limit_groups.inverted(problem.n)
-    basket = Basket(
-        lazy=handles[0],
-        eager=handles[1],
+    return Basket(
+        lazy=lazy.handle if lazy else 0,
+        eager=eager.handle if eager else 0,
         costs=problem.costs,
         is_free=problem.is_candidate.copy(),
         chosen=empty_list(problem.capacity),
@@ -62,7 +63,6 @@ def open_basket(
         slack=problem.limit_capacities.copy(),
         turned_away=np.zeros(len(problem.limit_groups)),
     )
-    return basket, states
 
 
 def contents(basket: Basket, items: np.ndarray | None = None) -> Found:
@@ -103,12 +103,20 @@ def gain_of(basket: Basket, item: int) -> float:
     return lazy + gain(basket.eager, item) if basket.eager else lazy
 
 
+@inlined
+def tell_states(basket: Basket, item: int, is_added: bool) -> None:
+    """Change the function's state alone, for a look ahead that is undone at once."""
+    for state in (basket.lazy, basket.eager):
+        if state and is_added:
+            add(state, item)
+        elif state:
+            remove(state, item)
+
+
 @inner
 def take(basket: Basket, item: int) -> float:
     gained = gain_of(basket, item)
-    for state in (basket.lazy, basket.eager):
-        if state:
-            add(state, item)
+    tell_states(basket, item, True)
     append(basket.chosen, item)
     _book(basket, item, gained, 1.0)
     return gained
@@ -116,9 +124,7 @@ def take(basket: Basket, item: int) -> float:
 
 @inner
 def put_back(basket: Basket, item: int) -> None:
-    for state in (basket.lazy, basket.eager):
-        if state:
-            remove(state, item)
+    tell_states(basket, item, False)
     discard(basket.chosen, item)
     _book(basket, item, gain_of(basket, item), -1.0)
 
@@ -127,6 +133,20 @@ def put_back(basket: Basket, item: int) -> None:
 def keep_first(basket: Basket, count: int) -> None:
     while basket.chosen[0] > count:
         put_back(basket, listed(basket.chosen)[-1])
+
+
+@inner
+def hold(basket: Basket, wanted: np.ndarray) -> None:
+    """Make the basket hold a list of `members`, without touching the start that they share."""
+    shared = 0
+    while (
+        shared < min(wanted[0], basket.chosen[0])
+        and wanted[shared + 1] == basket.chosen[shared + 1]
+    ):
+        shared += 1
+    keep_first(basket, shared)
+    for item in listed(wanted)[shared:]:
+        take(basket, item)
 
 
 @inlined

@@ -7,14 +7,15 @@ import numpy as np
 
 from submodsum.functions.base import Mixture, SetFunction
 from submodsum.functions.groups import NO_GROUPS
-from submodsum.functions.members import listed
+from submodsum.functions.members import copy
 from submodsum.functions.state import python_errors
-from submodsum.jit import compiled_in_place
+from submodsum.jit import compiled_in_place, inner
 from submodsum.optimize.basket import (
     Basket,
     contents,
     fits,
     gain_of,
+    hold,
     is_affordable,
     keep_first,
     open_basket,
@@ -41,15 +42,15 @@ def group_greedy(problem: Problem) -> Found:
     return _run(problem, searching_by_groups(problem))
 
 
-def searching_by_groups(problem: Problem) -> AbstractContextManager[tuple[Basket, Moves]]:
-    def is_lazy(term: SetFunction) -> bool:
-        # A group is rated anew whenever it loses an item, which is when its synergies act.
-        has_own_groups = problem.groups is problem.function.all_synergies
-        return term.is_submodular or (term.synergies is not None and has_own_groups)
+def is_lazy_by_groups(term: SetFunction, problem: Problem) -> bool:
+    """A group is rated anew whenever it loses an item, which is when its synergies act."""
+    has_own_groups = problem.groups is problem.function.all_synergies
+    return term.is_submodular or (term.synergies is not None and has_own_groups)
 
-    if all(map(is_lazy, problem.function.terms)):
-        return _searching(problem, problem.function, None, by_groups=True)
-    return _searching(problem, *problem.function.split(is_lazy), by_groups=True)
+
+def searching_by_groups(problem: Problem) -> AbstractContextManager[tuple[Basket, Moves]]:
+    lazy, eager = problem.function.split(lambda term: is_lazy_by_groups(term, problem))
+    return _searching(problem, lazy, eager, by_groups=True)
 
 
 @contextmanager
@@ -63,42 +64,41 @@ def _searching(
 
 def _run(problem: Problem, search: AbstractContextManager[tuple[Basket, Moves]]) -> Found:
     with search as (basket, moves):
-        choose_greedily(problem, basket, moves)
+        choose_greedily(basket, moves, basket.chosen.copy())
         return contents(basket)
 
 
-def choose_greedily(problem: Problem, basket: Basket, moves: Moves) -> None:
-    fill_anew(basket, moves)
-    if not problem.has_equal_costs:
-        _try_best_last_items(basket, moves, basket.chosen.copy(), np.full(problem.n, np.inf))
-
-
 @compiled_in_place
-def fill_anew(basket: Basket, moves: Moves) -> None:
-    keep_first(basket, 0)
+def choose_greedily(basket: Basket, moves: Moves, spare: np.ndarray) -> None:
+    """Fill the empty basket. `spare` is a list of `members` to work in."""
     rate_openings(basket, moves)
     fill(basket, moves)
+    try_best_last_items(basket, moves, spare)
 
 
-@compiled_in_place
-def _try_best_last_items(
-    basket: Basket, moves: Moves, greedy: np.ndarray, bounds: np.ndarray
-) -> None:
+@inner
+def try_best_last_items(basket: Basket, moves: Moves, greedy: np.ndarray) -> None:
     """Gain per cost lets a cheap item block a far better one.
 
-    So each prefix of the greedy's choices is also tried with the best single item that fits.
+    So each item is also tried after the longest start of the greedy's choices that leaves it room.
     """
+    dearest, cheapest = 0.0, np.inf
+    for item in range(len(basket.costs)):
+        dearest, cheapest = max(dearest, basket.costs[item]), min(cheapest, basket.costs[item])
+    if dearest <= cheapest:
+        return
+    copy(basket.chosen, greedy)
     best, best_length, best_item = basket.value[0] + 1e-12 * abs(basket.value[0]), greedy[0], -1
-    keep_first(basket, 0)
-    for length in range(greedy[0]):
-        for item in range(len(bounds)):
-            can_grow = basket.eager or moves.next_in_block[moves.block_of[item]] >= 0
-            if (can_grow or basket.value[0] + bounds[item] > best) and is_affordable(basket, item):
-                bounds[item] = gain_of(basket, item)
-                if basket.value[0] + bounds[item] > best and fits(basket, item):
-                    best, best_length, best_item = basket.value[0] + bounds[item], length, item
-        take(basket, listed(greedy)[length])
+    while basket.chosen[0] and basket.room[0] < dearest:
+        had_room_for = basket.room[0]
+        keep_first(basket, basket.chosen[0] - 1)
+        for item in range(len(basket.costs)):
+            if had_room_for < basket.costs[item] and is_affordable(basket, item):
+                value = basket.value[0] + gain_of(basket, item)
+                if value > best and fits(basket, item):
+                    best, best_length, best_item = value, basket.chosen[0], item
+    greedy[0] = best_length
+    hold(basket, greedy)
     if best_item >= 0:
-        keep_first(basket, best_length)
         take(basket, best_item)
         fill(basket, moves)

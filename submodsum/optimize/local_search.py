@@ -4,12 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submodsum.functions.members import append, empty_list, listed
+from submodsum.functions.members import append, copy, empty_list, listed
 from submodsum.jit import compiled_in_place, inlined, inner
-from submodsum.optimize.basket import Basket, contents, fits, gain_of, keep_first, put_back, take
-from submodsum.optimize.greedy import choose_greedily, searching_by_groups
+from submodsum.optimize.basket import (
+    Basket,
+    contents,
+    fits,
+    gain_of,
+    hold,
+    keep_first,
+    put_back,
+    take,
+)
+from submodsum.optimize.greedy import choose_greedily, searching_by_groups, try_best_last_items
 from submodsum.optimize.moves import Moves, fill
-from submodsum.optimize.prices import price_limits
+from submodsum.optimize.prices import ROUNDS, Tolls, fill_under_tolls, open_tolls
 from submodsum.optimize.problem import Found, Problem
 
 EXCHANGES = 1000  # at an effort of 1
@@ -17,7 +26,7 @@ PYTHON_SLOWDOWN = 50
 IMPROVEMENT = 1e-12  # relative; anything less is rounding
 
 
-class _Trial(NamedTuple):
+class Trial(NamedTuple):
     """Lists of `members`, and the state of a random generator."""
 
     leaving: np.ndarray
@@ -28,44 +37,55 @@ class _Trial(NamedTuple):
 def swap(problem: Problem) -> Found:
     """Exchange each chosen item, and each group, for the best others until none improves."""
     with searching_by_groups(problem) as (basket, moves):
-        choose_greedily(problem, basket, moves)
-        _swap_until_stable(basket, moves, _open_trial(problem))
+        choose_greedily(basket, moves, basket.chosen.copy())
+        _swap_until_stable(basket, moves, open_trial(problem))
         return contents(basket)
 
 
-def iterated_local_search(problem: Problem, handicaps: np.ndarray | None = None) -> Found:
-    """Random exchanges of several items at once, which also cross shallow dips.
-
-    `handicaps` make items look dearer by that share, which steers the search but not its goal.
-    """
-    exchanges = (
-        EXCHANGES * problem.effort / (1 if problem.function.is_compiled else PYTHON_SLOWDOWN)
-    )
+def iterated_local_search(problem: Problem) -> Found:
+    """Random exchanges of several items at once, which also cross shallow dips."""
     enough = problem.good_enough
     if len(problem.initial):
         enough -= problem.function.value(problem.initial)
     with searching_by_groups(problem) as (basket, moves):
-        if handicaps is not None:
-            moves.prices[:] *= 1 + handicaps
-        choose_greedily(problem, basket, moves)
-        if len(problem.limit_groups):
-            price_limits(problem, basket, moves, enough)
-        trial = _open_trial(problem)
-        _explore(basket, moves, trial, int(exchanges), enough)
-        return contents(basket, trial.best[1 : trial.best[0] + 1])
+        tolls = open_tolls(problem, np.zeros(len(basket.slack)), ROUNDS)
+        search_locally(
+            basket,
+            moves,
+            tolls,
+            open_trial(problem),
+            exchanges_for(problem, problem.effort),
+            enough,
+        )
+        return contents(basket)
 
 
-def _open_trial(problem: Problem) -> _Trial:
+def exchanges_for(problem: Problem, effort: float) -> int:
+    return int(EXCHANGES * effort / (1 if problem.function.is_compiled else PYTHON_SLOWDOWN))
+
+
+def open_trial(problem: Problem) -> Trial:
     random = np.array([problem.seed % 2**64], np.uint64)
-    return _Trial(empty_list(problem.capacity), empty_list(problem.capacity), random)
+    return Trial(empty_list(problem.capacity), empty_list(problem.capacity), random)
 
 
 @compiled_in_place
-def _swap_until_stable(basket: Basket, moves: Moves, trial: _Trial) -> None:
+def search_locally(
+    basket: Basket, moves: Moves, tolls: Tolls, trial: Trial, exchanges: int, enough: float
+) -> None:
+    """Fill the empty basket with the best set that the search meets."""
+    fill_under_tolls(basket, moves, tolls, trial.best, enough)
+    try_best_last_items(basket, moves, trial.best)
+    _explore(basket, moves, trial, exchanges, enough)
+    hold(basket, trial.best)
+
+
+@compiled_in_place
+def _swap_until_stable(basket: Basket, moves: Moves, trial: Trial) -> None:
     has_improved = True
     while has_improved:
         has_improved = False
-        _copy(basket.chosen, trial.best)
+        copy(basket.chosen, trial.best)
         for item in listed(trial.best):
             for is_whole in range(1 + (moves.next_in_block[moves.block_of[item]] >= 0)):
                 if not basket.is_free[item]:
@@ -76,10 +96,10 @@ def _swap_until_stable(basket: Basket, moves: Moves, trial: _Trial) -> None:
                     has_improved |= _refill(basket, moves, trial, -1, True, before, needed)
 
 
-@compiled_in_place
-def _explore(basket: Basket, moves: Moves, trial: _Trial, exchanges: int, enough: float) -> None:
+@inner
+def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough: float) -> None:
     best = basket.value[0]
-    _copy(basket.chosen, trial.best)
+    copy(basket.chosen, trial.best)
     for exchange in range(exchanges):
         if best >= enough or not basket.chosen[0]:
             break
@@ -95,14 +115,14 @@ def _explore(basket: Basket, moves: Moves, trial: _Trial, exchanges: int, enough
         _refill(basket, moves, trial, newcomer, _chance(trial) < 0.5, before, best - dip)
         if basket.value[0] > best + IMPROVEMENT * abs(best):
             best = basket.value[0]
-            _copy(basket.chosen, trial.best)
+            copy(basket.chosen, trial.best)
 
 
 DIP = 0.1
 
 
 @inner
-def _withdraw_weak(basket: Basket, moves: Moves, trial: _Trial) -> None:
+def _withdraw_weak(basket: Basket, moves: Moves, trial: Trial) -> None:
     """Put back a random item or its group; more often one chosen late, as those gain least."""
     if basket.chosen[0]:
         item = listed(basket.chosen)[int(basket.chosen[0] * _chance(trial) ** 0.5)]
@@ -110,7 +130,7 @@ def _withdraw_weak(basket: Basket, moves: Moves, trial: _Trial) -> None:
 
 
 @inner
-def _withdraw(basket: Basket, moves: Moves, trial: _Trial, item: int, with_group: bool) -> None:
+def _withdraw(basket: Basket, moves: Moves, trial: Trial, item: int, with_group: bool) -> None:
     for place in range(basket.chosen[0], 0, -1):
         other = basket.chosen[place]
         if other == item or (with_group and moves.block_of[other] == moves.block_of[item]):
@@ -119,7 +139,7 @@ def _withdraw(basket: Basket, moves: Moves, trial: _Trial, item: int, with_group
 
 
 @inner
-def _promising_item(basket: Basket, moves: Moves, trial: _Trial) -> int:
+def _promising_item(basket: Basket, moves: Moves, trial: Trial) -> int:
     """The best of a few free items drawn at random, or -1."""
     best, best_worth = -1, -np.inf
     for _ in range(int(min(len(moves.prices) // 4 + 1, 32) * _chance(trial)) + 1):
@@ -134,7 +154,7 @@ def _promising_item(basket: Basket, moves: Moves, trial: _Trial) -> int:
 def _refill(
     basket: Basket,
     moves: Moves,
-    trial: _Trial,
+    trial: Trial,
     newcomer: int,
     bar_leaving: bool,
     before: float,
@@ -161,13 +181,7 @@ def _refill(
 
 
 @inlined
-def _copy(source: np.ndarray, target: np.ndarray) -> None:
-    for k in range(source[0] + 1):
-        target[k] = source[k]
-
-
-@inlined
-def _chance(trial: _Trial) -> float:
+def _chance(trial: Trial) -> float:
     """A number in [0, 1) by SplitMix64, so that no generator of the user's is touched."""
     trial.random[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = trial.random[0]

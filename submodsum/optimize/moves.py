@@ -12,9 +12,17 @@ import numpy as np
 
 from submodsum.functions.groups import Groups
 from submodsum.functions.handles import add_gains_to, gain
-from submodsum.functions.members import listed
+from submodsum.functions.members import append, empty_list, listed
 from submodsum.jit import inlined, inner
-from submodsum.optimize.basket import Basket, fits, gain_of, is_affordable, keep_first, take
+from submodsum.optimize.basket import (
+    Basket,
+    fits,
+    gain_of,
+    is_affordable,
+    keep_first,
+    take,
+    tell_states,
+)
 from submodsum.optimize.problem import Problem
 from submodsum.optimize.tournament import Tournament, leader, replay, set_key
 
@@ -28,6 +36,7 @@ class Moves(NamedTuple):
     prices: np.ndarray  # the costs, or what a search puts in their place
     least_gain: float
     opening: np.ndarray  # by block: its worth in an empty basket, which bounds all later ones
+    barred: np.ndarray  # a list of `members`: items of groups that a limit has turned away
     bounds: np.ndarray  # by block: its last known worth to the lazy state
     eager_gains: np.ndarray
     plan: np.ndarray  # the items of the move that was rated last
@@ -54,6 +63,7 @@ def open_moves(problem: Problem, groups: Groups) -> Moves:
         prices=np.maximum(problem.costs, 1e-12 * problem.budget),
         least_gain=problem.least_gain,
         opening=np.empty(n),
+        barred=empty_list(len(groups.members)),
         bounds=np.empty(n),
         eager_gains=np.zeros(n),
         plan=np.empty(largest, np.int64),
@@ -101,7 +111,7 @@ def fill(basket: Basket, moves: Moves) -> None:
             _requeue(basket, moves)
         block = leader(queue)
         if not queue.keys[block] > -np.inf:
-            return
+            break
         is_group = moves.next_in_block[block] >= 0
         # Once the leader is too dear, most others are, and one sweep drops them all.
         is_queued = is_group or is_affordable(basket, block)
@@ -112,12 +122,33 @@ def fill(basket: Basket, moves: Moves) -> None:
         )
         set_key(queue, block, worth)
         if count and leader(queue) == block:
-            if is_group or fits(basket, block):
-                for k in range(count):
-                    take(basket, moves.plan[k])
+            if _carry_out(basket, moves, count, is_group):
                 is_queued = not basket.eager
             moves.bounds[block] = np.inf if is_group else -np.inf
             set_key(queue, block, moves.bounds[block])
+    for item in listed(moves.barred):
+        basket.is_free[item] = True
+    moves.barred[0] = 0
+
+
+@inlined
+def _carry_out(basket: Basket, moves: Moves, count: int, is_group: bool) -> bool:
+    """Take the planned items, or none if a limit turns one away.
+
+    Plans pay no heed to limits, since checking them costs more than the gains do.
+    """
+    before, is_whole = basket.chosen[0], True
+    for item in moves.plan[:count]:
+        if fits(basket, item):
+            take(basket, item)
+        else:
+            is_whole = False
+            if is_group:
+                basket.is_free[item] = False
+                append(moves.barred, item)
+    if not is_whole:
+        keep_first(basket, before)
+    return is_whole
 
 
 @inlined
@@ -155,19 +186,28 @@ def _plan_group(basket: Basket, moves: Moves, block: int) -> tuple[float, int]:
         item = moves.next_in_block[item]
     moves.work[0] += 4 * size
 
-    before, value_before = basket.chosen[0], basket.value[0]
-    gained, price, count, best, best_count = 0.0, 0.0, 0, -np.inf, 0
+    gained, price, room, count, added = 0.0, 0.0, basket.room[0], 0, 0
+    best, best_count = -np.inf, 0
     for k in range(size):
         item = plan[k]
-        if fits(basket, item) and (not count or gain_of(basket, item) > -np.inf):
-            gained += take(basket, item) if k < size - 1 else gain_of(basket, item)
-            price += moves.prices[item]
+        if basket.costs[item] > room:
+            continue
+        if added < count:
+            tell_states(basket, plan[added], True)
+            added += 1
+        more = gain_of(basket, item)
+        if more > -np.inf:
+            gained, price, room = (
+                gained + more,
+                price + moves.prices[item],
+                room - basket.costs[item],
+            )
             plan[count] = item
             count += 1
             if gained >= moves.least_gain and gained / price > best:
                 best, best_count = gained / price, count
-    keep_first(basket, before)
-    basket.value[0] = value_before
+    for k in range(added - 1, -1, -1):
+        tell_states(basket, plan[k], False)
     moves.bounds[block] = best
     return best, best_count
 

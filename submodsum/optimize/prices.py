@@ -4,50 +4,91 @@ Gain per cost alone spends a limit on whichever items come first. So each limit 
 rises while it turns items away and falls while it has slack, and items pay for all that they use.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from submodsum.jit import compiled_in_place
-from submodsum.optimize.basket import Basket
-from submodsum.optimize.greedy import fill_anew
-from submodsum.optimize.moves import Moves
+from submodsum.functions.members import copy
+from submodsum.jit import inner
+from submodsum.optimize.basket import Basket, hold, keep_first
+from submodsum.optimize.moves import Moves, fill, rate_openings
 from submodsum.optimize.problem import Problem
 
-ROUNDS = 5
+ROUNDS = 8
 STEP = 0.5
-
-
-def price_limits(problem: Problem, basket: Basket, moves: Moves, enough: float) -> None:
-    """Refill the basket under a few sets of prices, and leave it with the best."""
-    costs, capacities = moves.prices.copy(), np.maximum(problem.limit_capacities, 1e-300)
-    tolls = np.zeros(len(capacities))
-    # A toll of 1 makes a whole limit as dear as the whole budget.
-    best = basket.value[0], basket.chosen.copy(), tolls
-    for _ in range(ROUNDS):
-        if best[0] >= enough or not (basket.turned_away.any() or tolls.any()):
-            break
-        pressure = np.minimum(basket.turned_away / capacities, 0.5) - np.where(
-            basket.turned_away > 0, 0, basket.slack / capacities
-        )
-        tolls = np.maximum(
-            tolls + STEP * pressure / np.maximum(np.count_nonzero(basket.turned_away), 1) ** POW, 0
-        )
-        _charge(basket, costs, tolls * problem.budget / capacities, moves.prices)
-        fill_anew(basket, moves)
-        if basket.value[0] > best[0]:
-            best = basket.value[0], basket.chosen.copy(), tolls
-    if basket.value[0] < best[0]:
-        _charge(basket, costs, best[2] * problem.budget / capacities, moves.prices)
-        fill_anew(basket, moves)
-
-
 POW = 0.5
 
 
-@compiled_in_place
-def _charge(basket: Basket, costs: np.ndarray, tolls: np.ndarray, prices: np.ndarray) -> None:
-    for item in range(len(costs)):
+class Tolls(NamedTuple):
+    """A rate of 1 makes the whole of a limit as dear as the whole budget."""
+
+    rates: np.ndarray  # by limit
+    capacities: np.ndarray
+    charges: np.ndarray  # by limit: the rate for each amount used
+    base_prices: np.ndarray
+    base_opening: np.ndarray
+    rounds: int
+    step: float
+    pow: float
+
+
+def open_tolls(problem: Problem, rates: np.ndarray, rounds: int) -> Tolls:
+    """The search starts from `rates`, and leaves its last ones there."""
+    by_limit, by_item = np.empty((2, len(rates))), np.empty((2, problem.n))
+    return Tolls(rates, by_limit[0], by_limit[1], by_item[0], by_item[1], rounds, STEP, POW)
+
+
+@inner
+def fill_under_tolls(
+    basket: Basket, moves: Moves, tolls: Tolls, best: np.ndarray, enough: float
+) -> None:
+    """Fill the empty basket under a few sets of tolls, and leave it with the best filling."""
+    rate_openings(basket, moves)
+    for item in range(len(moves.prices)):
+        tolls.base_prices[item], tolls.base_opening[item] = moves.prices[item], moves.opening[item]
+    for limit in range(len(basket.slack)):
+        tolls.capacities[limit] = max(basket.slack[limit], 1e-100)
+    budget, best_value = basket.room[0], -np.inf
+    for _ in range(tolls.rounds):
+        keep_first(basket, 0)
+        _charge(basket, moves, tolls, budget)
+        fill(basket, moves)
+        if basket.value[0] > best_value:
+            best_value = basket.value[0]
+            copy(basket.chosen, best)
+        if not _adjust(basket, tolls) or best_value >= enough:
+            break
+    hold(basket, best)
+
+
+@inner
+def _charge(basket: Basket, moves: Moves, tolls: Tolls, budget: float) -> None:
+    for limit in range(len(tolls.rates)):
+        tolls.charges[limit] = tolls.rates[limit] * budget / tolls.capacities[limit]
+        basket.turned_away[limit] = 0.0
+    moves.bounds[:] = 0.0  # by block: the most that tolls leave of its worth, as a share
+    for item in range(len(moves.prices)):
         toll = 0.0
-        for limit in basket.limits[basket.limit_starts[item] : basket.limit_starts[item + 1]]:
-            toll += tolls[limit]
-        prices[item] = costs[item] + toll * basket.amounts[item]
-    basket.turned_away[:] = 0.0
+        for k in range(basket.limit_starts[item], basket.limit_starts[item + 1]):
+            toll += tolls.charges[np.uint64(basket.limits[np.uint64(k)])]
+        moves.prices[item] = tolls.base_prices[item] + toll * basket.amounts[item]
+        block = np.uint64(moves.block_of[item])
+        moves.bounds[block] = max(moves.bounds[block], tolls.base_prices[item] / moves.prices[item])
+    for block in range(len(moves.prices)):
+        if moves.block_of[block] == block:
+            moves.opening[block] = tolls.base_opening[block] * moves.bounds[block]
+
+
+@inner
+def _adjust(basket: Basket, tolls: Tolls) -> bool:
+    """Move the rates by how the last filling used the limits, and say whether any moved."""
+    scarce, has_moved = 0, False
+    for turned_away in basket.turned_away:
+        scarce += turned_away > 0
+    step = tolls.step / max(scarce, 1) ** tolls.pow
+    for limit in range(len(tolls.rates)):
+        excess = basket.turned_away[limit] if basket.turned_away[limit] else -basket.slack[limit]
+        rate = max(tolls.rates[limit] + step * min(excess / tolls.capacities[limit], 0.5), 0.0)
+        has_moved |= rate != tolls.rates[limit]
+        tolls.rates[limit] = rate
+    return has_moved

@@ -24,7 +24,7 @@ from submodsum.references.variety import Variety
 from submodsum.timeline import DEFAULT_BUDGET, Budget
 
 TRIALS = 36
-EFFORT = 2.0
+EFFORT = 0.0
 
 
 def generate_references(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,7 @@ import numpy as np
 from submodsum.functions.base import Mixture, SetFunction
 from submodsum.metrics.annotated import TERM_OF, measure_all
 from submodsum.objectives.terms import Terms
-from submodsum.optimize.local_search import iterated_local_search
-from submodsum.optimize.problem import Problem
+from submodsum.optimize.reweighting import Reweighting
 
 
 class Objective:
@@ -25,36 +24,38 @@ class Objective:
         functions: Mapping[str, SetFunction],
         budget: float,
         candidates: np.ndarray,
+        seed: int,
     ) -> None:
-        self.terms, self.budget, self.candidates = terms, budget, candidates
+        self.terms, self.budget, self.candidates, self.seed = terms, budget, candidates, seed
         bests = {name: terms.bests(function, [budget])[0] for name, function in functions.items()}
         self.names = [name for name, best in bests.items() if best > 0]
         self.functions = [functions[name] for name in self.names]
         self.bests = np.array([bests[name] for name in self.names])
-        self._found = [np.zeros(len(self.names))]  # the normalized terms of every summary so far
+        self._found = np.zeros((1, len(self.names)))  # the shares of every summary so far
+
+    @cached_property
+    def search(self) -> Reweighting:
+        return Reweighting(
+            self.functions,
+            self.budget,
+            self.terms.costs,
+            seed=self.seed,
+            candidates=self.candidates,
+        )
 
     def mixture(self, weights: np.ndarray) -> Mixture:
         return Mixture(self.functions, weights / self.bests)
 
-    def solve(
-        self, weights: np.ndarray, seed: int, handicaps: np.ndarray | None = None, **options: Any
-    ) -> Summary:
-        problem = Problem.of(
-            self.mixture(weights),
-            self.budget,
-            self.terms.costs,
-            seed=seed,
-            candidates=self.candidates,
-            **options,
-        )
-        units = self._without_stray_units(np.sort(iterated_local_search(problem, handicaps).items))
-        shares = np.array([function(units.tolist()) for function in self.functions]) / self.bests
-        self._found.append(shares)
-        return Summary(self, weights, units, shares)
+    def solve(self, weights: np.ndarray, effort: float, **options: Any) -> Summary:
+        found, values = self.search.solve(weights / self.bests, effort, **options)
+        if len(units := self._without_stray_units(found)) < len(found):
+            values = np.array([function(units.tolist()) for function in self.functions])
+        self._found = np.concatenate([self._found, [values / self.bests]])
+        return Summary(self, weights, units, self._found[-1].copy())
 
     def best_known(self, weights: np.ndarray) -> float:
         """The most that any summary found so far is worth under these weights."""
-        return float((np.array(self._found) @ weights).max())
+        return float((self._found @ weights).max())
 
     def _without_stray_units(self, units: np.ndarray) -> np.ndarray:
         """A unit rated 0 stays only if a better part of its event is there too."""
@@ -95,6 +96,6 @@ class Summary:
     def value(self) -> float:
         return float(self.weights @ self.shares)
 
-    @property
+    @cached_property
     def length(self) -> float:
-        return math.fsum(self.objective.terms.annotation.timeline.durations[self.units])
+        return float(self.objective.terms.annotation.timeline.durations[self.units].sum())

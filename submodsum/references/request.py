@@ -76,7 +76,9 @@ class Request:
         lengths = self._lengths(terms, candidates)
         for function in functions.values():
             terms.bests(function, lengths)  # one pass answers all lengths
-        objectives = [Objective(terms, functions, length, candidates) for length in lengths]
+        objectives = [
+            Objective(terms, functions, length, candidates, self.seed) for length in lengths
+        ]
         usable = [
             o
             for o in objectives

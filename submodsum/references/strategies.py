@@ -11,6 +11,7 @@ from submodsum.references.objective import Objective, Summary
 
 SCOUTING_EFFORT = 0.004
 REFINEMENTS = 3
+ALPHA = 1.5
 NASH_NEARNESS = 0.6  # the share of Nash's own weights in those around it
 
 
@@ -28,7 +29,7 @@ class WeightSearch:
         weights = np.tile(self.floor, (count, 1))
         if is_open.any():
             # Like an even draw over the simplex, but with fewer weights that switch a term off.
-            splits = self.rng.dirichlet(np.full(is_open.sum(), 1.5), count)
+            splits = self.rng.dirichlet(np.full(is_open.sum(), ALPHA), count)
             splits[0] = 1 / is_open.sum()
             weights[:, is_open] = (1 - self.floor.sum()) * splits
         return weights / weights.sum(axis=1, keepdims=True)
@@ -36,9 +37,7 @@ class WeightSearch:
     def try_all(self, weights: np.ndarray) -> list[Summary]:
         trials = []
         for row in weights:
-            trials.append(
-                self.objective.solve(row, int(self.rng.integers(2**32)), effort=SCOUTING_EFFORT)
-            )
+            trials.append(self.objective.solve(row, SCOUTING_EFFORT))
             self.on_trial()
         return trials
 

@@ -1,0 +1,101 @@
+"""Local search over the same terms again and again, under other weights and limits.
+
+`maximize` checks its arguments and builds its states on each call, which takes as long as a small
+search does. Here that happens once.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from submodsum.functions.base import Mixture, SetFunction, link_sum
+from submodsum.functions.groups import Groups
+from submodsum.functions.handles import gain
+from submodsum.functions.state import python_errors
+from submodsum.jit import compiled_in_place
+from submodsum.optimize.basket import Basket, basket_of, put_back
+from submodsum.optimize.greedy import is_lazy_by_groups
+from submodsum.optimize.local_search import exchanges_for, open_trial, search_locally
+from submodsum.optimize.moves import open_moves
+from submodsum.optimize.prices import open_tolls
+from submodsum.optimize.problem import ROUNDING, Problem
+
+
+class Reweighting:
+    """`arguments` are those of `maximize`: the budget, the costs, the candidates and so on."""
+
+    def __init__(self, terms: Sequence[SetFunction], *arguments: Any, **options: Any) -> None:
+        self._problem = problem = Problem.of(Mixture(terms), *arguments, **options)
+        self._parts = [term.link(problem.capacity) for term in terms]
+        self._handles = np.array([part.handle for part in self._parts])
+        self._at_start = np.array([term(problem.initial.tolist()) for term in terms], float)
+        is_lazy = [
+            all(is_lazy_by_groups(t, problem) for t in Mixture([term]).terms) for term in terms
+        ]
+        # The states read their weights from these arrays, so new weights are written in place.
+        self._sides = [np.flatnonzero(is_lazy), np.flatnonzero(np.logical_not(is_lazy))]
+        self._weights = [np.zeros(len(side)) for side in self._sides]
+        self._states = [
+            link_sum(problem.n, [self._parts[k] for k in side], weights) if len(side) else None
+            for side, weights in zip(self._sides, self._weights, strict=True)
+        ]
+        self._basket = basket_of(problem, *self._states)
+        self._moves = open_moves(problem, problem.groups)
+        self._prices = self._moves.prices.copy()
+        self._trial = open_trial(problem)
+
+    def set_limits(self, limits_of: Groups, capacities: np.ndarray, amounts: np.ndarray) -> None:
+        """From now on, item i uses amounts[i] of each limit that `limits_of` lists for it."""
+        self._basket = self._basket._replace(
+            limit_starts=limits_of.starts,
+            limits=limits_of.members,
+            amounts=amounts,
+            slack=capacities * (1 + ROUNDING),
+            turned_away=np.zeros(len(capacities)),
+        )
+
+    def solve(
+        self,
+        weights: np.ndarray,
+        effort: float,
+        good_enough: float = math.inf,
+        handicaps: np.ndarray | float = 0.0,
+        tolls: np.ndarray | None = None,
+        rounds: int = 1,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The items in ascending order, and the unweighted value of each term.
+
+        `handicaps` make items look dearer by that share, which steers the search but not its goal.
+        `tolls` on the limits are where their pricing starts, and are updated over the `rounds`.
+        """
+        for side, stored in zip(self._sides, self._weights, strict=True):
+            stored[:] = weights[side]
+        problem, basket, values = self._problem, self._basket, self._at_start.copy()
+        np.multiply(self._prices, 1 + handicaps, out=self._moves.prices)
+        basket.room[0], basket.value[0] = problem.budget, 0.0
+        rates = np.zeros(len(basket.slack)) if tolls is None else tolls
+        exchanges, enough = exchanges_for(problem, effort), good_enough - weights @ values
+        with python_errors():
+            search_locally(
+                basket,
+                self._moves,
+                open_tolls(problem, rates, rounds),
+                self._trial,
+                exchanges,
+                enough,
+            )
+            items = np.sort(basket.chosen[1 : basket.chosen[0] + 1])
+            _empty(basket, self._handles, values)
+        return items, values
+
+
+@compiled_in_place
+def _empty(basket: Basket, terms: np.ndarray, values: np.ndarray) -> None:
+    """Put everything back, and add to `values` what it was worth to each term."""
+    while basket.chosen[0]:
+        item = basket.chosen[basket.chosen[0]]
+        put_back(basket, item)
+        for k in range(len(terms)):
+            values[k] += gain(terms[k], item)
