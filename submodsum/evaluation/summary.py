@@ -42,6 +42,7 @@ class Summary:
     n_frames: int | None = None
     n_units: int | None = None
     seconds: np.ndarray | None = field(default=None, repr=False)
+    annotation_digest: str | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, values: ArrayLike, form: str | None = None, **details: Any) -> Summary:
@@ -68,14 +69,19 @@ class Summary:
         for reference in references:
             timed = references.time_unit == "seconds"
             seconds = join_intervals(reference.segments) if timed else None
-            details = {"source": source, "video": references.video, "seconds": seconds}
+            details: dict[str, Any] = {
+                "source": source,
+                "video": references.video,
+                "seconds": seconds,
+            }
             if timed and len(references) == 1 and {"frames", "n_frames", "fps"} <= set(settings):
                 n_frames = int(finite(settings["n_frames"], source).sum())
                 details |= {"n_frames": n_frames, "fps": parse_fps(settings["fps"])}
                 summaries.append(cls.of(settings["frames"], "frames", **details))
             else:
-                units = reference.units
-                summaries.append(cls.of(units, "units", n_units=references.n_units, **details))
+                details |= {"n_units": references.n_units}
+                details |= {"annotation_digest": references.input_digest}
+                summaries.append(cls.of(reference.units, "units", **details))
         return summaries
 
     def keyshots(

@@ -59,7 +59,7 @@ def write_features(features: Features, path: PathLike) -> None:
 
 def read_features(path: PathLike, fps: str | float | Fraction | None = None) -> Features:
     """Read a feature file. `fps` gives the rows per second of a bare table, which has no times."""
-    arrays = _load(path)
+    arrays = read_arrays(path)
     header = _header(arrays.pop("header"), path) if "header" in arrays else None
     if "features" not in arrays and (header or len(arrays) != 1):
         raise SubmodsumError(f"{path}: expected an array 'features', but found {list(arrays)}.")
@@ -114,7 +114,7 @@ def _header(text: np.ndarray, path: PathLike) -> _Header:
     return conform(document, _Header, path)
 
 
-def _load(path: PathLike) -> dict[str, np.ndarray]:
+def read_arrays(path: PathLike) -> dict[str, np.ndarray]:
     try:
         with Path(path).open("rb") as file:
             loaded = np.load(file, allow_pickle=False)

@@ -262,3 +262,16 @@ def _record(group: Any, key: str, path: PathLike, features: bool) -> VideoRecord
         )
     except SubmodsumError as error:
         raise SubmodsumError(f"{path}: {key}: {error}") from error
+
+
+def read_h5_arrays(path: PathLike, names: Iterable[str]) -> dict[str, dict[str, np.ndarray]]:
+    """Each group's arrays of these names, unchecked against each other, as in a file of results."""
+    found: dict[str, dict[str, np.ndarray]] = {}
+    with _opened(path) as groups:
+        for key, group in groups.items():
+            try:
+                arrays = {name: _array(group, name, 2) for name in names}
+            except SubmodsumError as error:
+                raise SubmodsumError(f"{path}: {key}: {error}") from error
+            found[key] = {name: a.squeeze() for name, a in arrays.items() if a is not None}
+    return found

@@ -26,14 +26,11 @@ def hue_histogram(image: ArrayLike, bins: int = 16) -> np.ndarray:
     if pixels.ndim != 3 or pixels.shape[2] != 3 or not pixels.size:
         raise SubmodsumError(f"Expected an image of height x width x 3, but got {pixels.shape}.")
     red, green, blue = pixels.reshape(-1, 3).T
-    top = pixels.max(axis=2).ravel()
-    chroma = top - pixels.min(axis=2).ravel()
-    sixths = np.select(
-        [top == red, top == green],
-        [green - blue, 2 * chroma + blue - red],
-        4 * chroma + red - green,
-    )
-    levels = (sixths * bins // np.where(chroma > 0, 6 * chroma, 1)).astype(int) % bins
+    top = np.maximum(np.maximum(red, green), blue)
+    chroma = top - np.minimum(np.minimum(red, green), blue)
+    past_red = np.where(top == green, 2 * chroma + blue - red, 4 * chroma + red - green)
+    sixths = np.where(top == red, green - blue, past_red)
+    levels = np.floor(sixths * bins / np.where(chroma > 0, 6 * chroma, 1)).astype(int) % bins
     return np.bincount(levels, minlength=bins) / len(levels)
 
 

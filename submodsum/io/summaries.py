@@ -1,0 +1,171 @@
+"""The one reader of summaries: units, intervals, frame masks or scores, in any file we know."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from submodsum.errors import SubmodsumError, did_you_mean
+from submodsum.evaluation.datasets import name_key
+from submodsum.evaluation.selection import keyshots_to_intervals
+from submodsum.evaluation.summary import Summary
+from submodsum.io import h5
+from submodsum.io.features import read_arrays
+from submodsum.io.files import PathLike, read_json
+from submodsum.io.references import parse_references
+from submodsum.io.summary_tables import FORM_OF, read_summary_table
+from submodsum.io.tables import TABLE_SUFFIXES, column_key
+from submodsum.metrics.checks import finite
+from submodsum.timeline import parse_fps
+
+SUFFIXES = (".json", ".npy", ".npz", ".txt", *TABLE_SUFFIXES, *h5.SUFFIXES)
+
+
+def read_summaries(
+    path: PathLike,
+    *,
+    form: str | None = None,
+    stride: int | None = None,
+    fps: str | float | Fraction | None = None,
+) -> list[Summary]:
+    """Every summary in a file. `Summary.video` is set where the file names the video.
+
+    `form` is one of units, intervals, frames, mask and scores, for a file that does not say.
+    `stride` says that a mask or scores are for every so-manyth frame, and `fps` at what rate.
+    """
+    path, suffix = Path(path), Path(path).suffix.lower()
+    rate = None if fps is None else parse_fps(fps)
+    given: dict[str, Any] = {"form": form, "stride": stride}
+    if suffix == ".json":
+        summaries = list(_from_document(read_json(path), str(path), given))
+    elif suffix in (".npy", ".npz"):
+        arrays = read_arrays(path)
+        document = next(iter(arrays.values())) if suffix == ".npy" else arrays
+        summaries = list(_from_document(document, str(path), given))
+    elif suffix in h5.SUFFIXES:
+        summaries = list(_from_document(h5.read_h5_arrays(path, _H5_FIELDS), str(path), given))
+    else:
+        summaries = read_summary_table(path, given, rate)
+    if not summaries:
+        raise SubmodsumError(f"{path} holds no summary.")
+    return [replace(summary, fps=rate or summary.fps) for summary in summaries]
+
+
+def read_summary(
+    path: PathLike, video: str | None = None, index: int = 0, **options: Any
+) -> Summary:
+    """One summary: the first, or that at `index`, of the video that is named or the only one."""
+    summaries = read_summaries(path, **options)
+    videos = list(dict.fromkeys(summary.video for summary in summaries))
+    if len(videos) > 1:
+        summaries = [s for s in summaries if name_key(s.video) == name_key(video or "")]
+        if not summaries:
+            raise SubmodsumError(
+                f"{path} holds {len(videos)} videos, such as {videos[0]}, but not {video!r}."
+                f"{did_you_mean(video or '', videos)} Name one of them."
+            )
+    if not 0 <= index < len(summaries):
+        raise SubmodsumError(f"{path} holds summaries 0 to {len(summaries) - 1}, not {index}.")
+    return summaries[index]
+
+
+def summary_files(folder: PathLike) -> list[Path]:
+    """The files in and below a folder that can hold summaries, in natural order."""
+    root = Path(folder)
+    files = [
+        path
+        for path in root.rglob("*")
+        if path.suffix.lower() in SUFFIXES
+        and path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(root).parts)
+        and not path.stem.lower().startswith("readme")
+    ]
+    if not files:
+        raise SubmodsumError(f"{folder} holds no summaries ({', '.join(SUFFIXES)}).")
+    return sorted(files, key=lambda path: h5.natural_key(str(path)))
+
+
+_H5_FIELDS = ("machine_summary", "score", "scores", "user_summary", "picks", "n_frames")
+
+
+def _from_document(document: Any, source: str, given: dict[str, Any]) -> Iterator[Summary]:
+    """A list of values, a record of one video, or either of them for each video by name."""
+    if not isinstance(document, dict) or _is_record(document):
+        yield from _from_video(document, source, given)
+        return
+    for video, entry in document.items():
+        if not isinstance(entry, list | np.ndarray | dict):
+            raise SubmodsumError(
+                f"{source}: expected one of the keys units, intervals, mask or scores, or a "
+                f"summary for each video by name, but found {video!r}."
+            )
+        for summary in _from_video(entry, f"{source} ({video})", given):
+            yield replace(summary, video=video)
+
+
+def _is_record(document: dict[str, Any]) -> bool:
+    return "format" in document or any(column_key(key) in FORM_OF for key in document)
+
+
+def _from_video(entry: Any, source: str, given: dict[str, Any]) -> list[Summary]:
+    if not isinstance(entry, dict):
+        return _from_values(entry, source=source, **given)
+    if "format" in entry and not isinstance(entry["format"], np.ndarray):
+        return Summary.of_references(parse_references(entry, source), source)
+    if "num_snippets" in entry and "summary" in entry:
+        return [_from_visiocity(entry, source)]
+    fields = {column_key(key): value for key, value in entry.items()}
+    names = [name for name in FORM_OF if name in fields]
+    if not names:
+        raise SubmodsumError(f"{source} has none of the keys units, intervals, mask and scores.")
+    name = next((n for n in names if FORM_OF[n] == given["form"]), names[0])
+    details = {**given, "form": given["form"] or FORM_OF[name], "source": source}
+    if "fps" in fields:
+        details["fps"] = parse_fps(str(fields["fps"]))
+    if "nframes" in fields:
+        details["n_frames"] = _count(fields["nframes"], "n_frames", source)
+    if isinstance(video := fields.get("video"), str):
+        details["video"] = video
+    summaries = _from_values(fields[name], **details)
+    if "picks" not in fields:
+        return summaries
+    picks = Summary.of(fields["picks"], "scores", source=f"{source}: picks").values
+    # A record may hold picks beside values that are for every frame.
+    return [
+        replace(s, picks=picks) if len(s.values) <= picks.max(initial=0) + 1 else s
+        for s in summaries
+    ]
+
+
+def _from_values(values: Any, **details: Any) -> list[Summary]:
+    """One summary, or a table with a mask in each row."""
+    if isinstance(values, list) and values and all(isinstance(v, dict) for v in values):
+        values = [[record.get("start"), record.get("end")] for record in values]
+    array = np.asarray(values if isinstance(values, np.ndarray) else ())
+    if details["form"] == "mask" and isinstance(values, list):
+        array = np.asarray(finite(values, details["source"]))
+    if array.ndim == 2 and array.shape[1] > 2 and np.isin(array, (0, 1)).all():
+        return [Summary.of(row, **{**details, "form": "mask"}) for row in array]
+    return [Summary.of(values, **details)]
+
+
+def _from_visiocity(record: dict[str, Any], source: str) -> Summary:
+    """Its numbered keys are the chosen units, from 1. Some have only the mask of frames."""
+    video = Path(str(record.get("video_name", ""))).stem
+    details: dict[str, Any] = {"source": source, "video": video}
+    if units := [key for key in record if key.isdecimal()]:
+        n_units = _count(record["num_snippets"], "num_snippets", source)
+        return Summary.of(finite(units, source) - 1, "units", n_units=n_units, **details)
+    fps = parse_fps(record["video_fps"]) if "video_fps" in record else None
+    frames = keyshots_to_intervals(Summary.of(record["summary"], "mask", source=source).values)
+    return Summary.of(frames, "frames", fps=fps, **details)
+
+
+def _count(value: Any, name: str, source: str) -> int:
+    number = finite(value, f"{source}: {name}")
+    if number.size != 1 or not number.item() >= 1:
+        raise SubmodsumError(f"{source}: {name} must be one number above 0.")
+    return int(number.item())
