@@ -2,7 +2,7 @@ from .h5 import read_h5_dataset as read_h5_dataset
 from .query_focused import read_query_focused as read_query_focused
 from .qvhighlights import read_highlight_predictions as read_highlight_predictions
 from .qvhighlights import read_qvhighlights as read_qvhighlights
-from .read import read_benchmark as read_benchmark
+from .read import read_dataset as read_dataset
 from .shots import read_shots as read_shots
 from .shots import with_segments as with_segments
 from .splits import read_splits as read_splits

@@ -14,7 +14,7 @@ from submodsum.io.files import PathLike
 from submodsum.io.h5 import SUFFIXES
 
 
-def read_benchmark(
+def read_dataset(
     path: PathLike, segments: PathLike | None = None, *, features: bool = True
 ) -> Dataset[Any]:
     """Read TVSum, SumMe, an h5 file, the query-focused data or QVHighlights.
