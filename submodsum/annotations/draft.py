@@ -68,6 +68,8 @@ class Draft:
         index = self._index.setdefault(concept.key, len(self.concepts))
         if index == len(self.concepts):
             self._refuse_past(MAX_CONCEPTS, index, "concepts")
+            if not concept.name:
+                self.error(place, "a concept has no name. Name it, or remove it.")
             self.concepts.append(concept)
             self._named.setdefault(fold(name), []).append(index)
             self._resolved.clear()

@@ -22,7 +22,10 @@ from submodsum.timeline import format_clock
 # a unit of twice that length fits the default budget of 5%.
 PACES = (5.0, 2.0, 1.0, 0.5, 0.2, 0.1, 0.04)
 PACES_PER_VIDEO = 40
-SHORTEST, LONGEST = 0.2, 2  # units, in paces
+# Units, in paces. A budget buys more concepts in slivers, so slivers would make summaries flicker.
+SHORTEST, LONGEST = 0.4, 2
+# Rows that mostly start where another ends are the user's own shots, and may be shorter.
+SHOT_LIST_SHARE, SHORTEST_SHOT = 0.8, 0.1
 OVERRUN_SECONDS = 1.0  # an end this little past the video's is rounding, not a fault
 MAX_LABELS = 20_000_000
 MAX_CAPTION = 2000  # characters, past which a unit takes no further caption
@@ -148,8 +151,10 @@ def _edges(
         return np.append(cuts[cuts < length], length)
 
     lasting = starts < ends
-    shortest = SHORTEST * pace - 10**-DECIMALS / 2
-    boundaries = np.sort(np.append(starts[lasting], ends[lasting]))
+    opens, closes = np.unique(starts[lasting]), np.unique(ends[lasting])
+    boundaries = np.sort(np.append(opens, closes), kind="stable")
+    is_shot_list = np.count_nonzero(np.diff(boundaries) == 0) >= SHOT_LIST_SHARE * (len(opens) - 1)
+    shortest = (SHORTEST_SHOT if is_shot_list else SHORTEST) * pace - 10**-DECIMALS / 2
     kept = np.append(0.0, _thinned(boundaries[boundaries <= length - shortest], shortest))
     lengths = np.diff(kept, append=length).round(DECIMALS)
     parts = np.where(lengths > LONGEST * pace, np.rint(lengths / pace), 1).astype(np.intp)
@@ -272,7 +277,7 @@ def _rate(
     lowest, highest = np.full((2, len(draft.concepts)), np.nan)
     np.fmin.at(lowest, concept, ratings)
     np.fmax.at(highest, concept, ratings)
-    for index in np.flatnonzero(lowest == highest):
+    for index in np.flatnonzero(lowest == highest).tolist():
         draft.rate(index, lowest[index], "")
     if not (varies := lowest < highest).any():
         return None

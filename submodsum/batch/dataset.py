@@ -113,7 +113,7 @@ def _work(source: Any, reading: ReadOptions) -> tuple[list[AnnotationFile], list
 
 
 def _check(job: Job, joined: Path | None, files: list[AnnotationFile], several: bool) -> None:
-    features = job.export.features and Path(job.export.features)
+    features = None if job.export.features is None else Path(job.export.features)
     if features and not features.exists():
         raise SubmodsumError(f"{features}: there is no such file or folder.")
     if features and several and features.is_file() and features.suffix.lower() not in h5.SUFFIXES:

@@ -111,7 +111,7 @@ class Table:
         """A column of numbers, with NaN for an empty cell. Anything else is an error."""
         cells = self.cells(column)
         values = parse_numbers(cells, self.source, self.separator)
-        for row in np.flatnonzero(np.isnan(values)):
+        for row in np.flatnonzero(np.isnan(values)).tolist():
             if cells[row]:
                 raise SubmodsumError(
                     f"{self.source}: {self.place(row)}: {cells[row][:40]!r} is not a number."
@@ -122,7 +122,7 @@ class Table:
         return replace(self, rows=self.rows[rows], lines=self.lines[rows])
 
 
-def read_table(source: PathLike | Any, synonyms: Synonyms, sheet: str | None = None) -> Table:
+def read_table(source: Any, synonyms: Synonyms, sheet: str | None = None) -> Table:
     """Read delimited text, a workbook or a data frame.
 
     The header is the row that names the most roles of `synonyms`. That also settles the separator,
@@ -237,7 +237,7 @@ def _tabulate(
     width = len(header) or widths.max(initial=1)
     if width * len(starts) > MAX_CELLS:
         raise _too_large(source)
-    for row in np.flatnonzero(widths > width) if separator else ():
+    for row in np.flatnonzero(widths > width).tolist() if separator else ():
         if "".join(cells[starts[row] + width : starts[row] + widths[row]]).strip():
             raise SubmodsumError(
                 f"{source}: line {lines[row]} has {widths[row]} cells, but the header has {width}. "

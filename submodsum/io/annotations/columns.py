@@ -17,7 +17,12 @@ _UNIT_ENDINGS = {
     "minutes": ("minutes", "minute", "mins", "min"),
     "frames": ("frames", "frame", "framenumber", "frameindex"),
 }
-_SECONDS_IN = {"seconds": 1, "ms": Fraction(1, 1000), "minutes": 60, "days": 86_400}
+_SECONDS_IN: dict[str, int | Fraction] = {
+    "seconds": 1,
+    "ms": Fraction(1, 1000),
+    "minutes": 60,
+    "days": 86_400,
+}
 
 
 def _timed(*words: str) -> dict[str, str | None]:

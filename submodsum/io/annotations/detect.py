@@ -17,7 +17,7 @@ _CELL_BREAK = re.compile(r"\s*[,;\t|]\s*")
 _NUMBER = re.compile(r"[-+(\[\"']*\d[\d:.]*(?:\s?m?s)?[)\]\"']*")
 _TIME_IN_TEXT = re.compile(r"\d:\d\d|^\d[\d.]*\s+(?:-\s+)?\d|\d\.\d+\s+\d+\.\d|^\d+\.\d+\s")
 _HEADER = re.compile(r"(?i)^\W*(start|begin|onset)\w*\W+(.*\W)?(end|stop|offset|duration)")
-_SYNTAX = re.compile(r"[{}<>=\x00-\x08]|^\s*(?:#|- |\[.*\]\s*$)|:\s*$")
+_SYNTAX = re.compile(r"[{}<>=\x00-\x08]|^\s*(?:#|- |\[.*\]\s*$)|:\s*$|^\w+: [\d.]+$")
 
 
 class NotAnAnnotationError(AnnotationError):

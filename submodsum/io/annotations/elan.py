@@ -90,7 +90,7 @@ def _slots(root: ElementTree.Element, marks: Marks, path: Path) -> dict[Id, floa
             raise AnnotationError(f"{path}: {slot.get('TIME_SLOT_ID')} has the time {value!r}.")
         slots[slot.get("TIME_SLOT_ID")] = float(value)
     aligned = [(t, m.get("TIME_SLOT_REF1"), m.get("TIME_SLOT_REF2")) for t, m in marks]
-    following = {(tier, start): end for tier, start, end in aligned if start}
+    following: dict[tuple[str, Id], Id] = {(t, start): end for t, start, end in aligned if start}
     waiting: dict[Id, list[str]] = {}
     for tier, start, end in aligned:
         if start and end not in slots:
@@ -152,7 +152,8 @@ def _time_columns(table: Table) -> list[int]:
 def is_elan_export(table: Table) -> bool:
     if table.header:
         return any(re.match("begin time - ", heading, re.IGNORECASE) for heading in table.header)
-    return len(_time_columns(table)) >= 2 and table.width >= 4
+    least_width = 4 if table.separator == "\t" else 6  # a spreadsheet may have saved it again
+    return table.width >= least_width and len(_time_columns(table)) >= 2
 
 
 def read_elan_export(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
@@ -161,12 +162,18 @@ def read_elan_export(table: Table, name: str, options: ReadOptions) -> list[Inte
         return _read_tier_columns(table, name, options)
     table = table.select([r for r, row in enumerate(table.rows) if any(map(str.strip, row[1:]))])
     start, end, value, unit = _layout(table)
+    is_assumed = options.time_unit is None and unit == "ms"
     options = replace(options, time_unit=options.time_unit or unit)
     files = [c for c in range(value + 1, table.width) if table.rows[0][c].lower().endswith(".eaf")]
     found = []
     for video, rows in by_video(table, files[0] if files else None, name):
         findings: list[Finding] = []
         times, _ = checked_times(rows, [start, end], options, findings)
+        if is_assumed and not (times[1] - times[0] > 0.2).any():
+            raise AnnotationError(
+                f"{table.source}: as ELAN's milliseconds, no row would last 0.2 s. "
+                "Give --time-unit, or add a header such as category,start,end,concept."
+            )
         values = rows.texts(value) if value < rows.width else [""] * len(rows)
         found.append(_labelled(table.source, video, times, rows.texts(0), values, rows.place))
         found[-1].findings = findings

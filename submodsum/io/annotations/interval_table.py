@@ -95,8 +95,10 @@ def optional(table: Table, column: int | None) -> Coded[str]:
 def _stated(table: Table, column: int | None) -> list[float]:
     """The numbers of a column that says the same on every row; several if it lists several."""
     given = [cell for cell in optional(table, column).values if cell.lower() not in NOT_GIVEN]
-    numbers = parse_times(given[0].split(";"), table.source, ";")[0] if len(given) == 1 else []
-    return [] if np.isnan(numbers).any() else [float(number) for number in numbers]
+    if len(given) != 1:
+        return []
+    numbers, _ = parse_times(given[0].split(";"), table.source, ";")
+    return [] if np.isnan(numbers).any() else numbers.tolist()
 
 
 def stated_duration(table: Table, column: int | None) -> float | None:

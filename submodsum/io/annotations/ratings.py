@@ -118,8 +118,16 @@ def ratings_table(annotations: Iterable[Annotation]) -> tuple[list[str], list[li
             if use.units:
                 _, counts = totals.setdefault(concept.key, (concept, [0, 0, 0, 0]))
                 counts[:] = (total + more for total, more in zip(counts, (*use, 1), strict=True))
-    header = ["category", "concept", "rating", "occurrences", "units", "seconds", "videos"]
-    rows = [
+    header: list[Any] = [
+        "category",
+        "concept",
+        "rating",
+        "occurrences",
+        "units",
+        "seconds",
+        "videos",
+    ]
+    rows: list[list[Any]] = [
         [c.category, c.name, _plain(c.rating), runs, units, _plain(round(seconds, 1)), videos]
         for c, (runs, units, seconds, videos) in sorted(
             totals.values(), key=lambda total: (total[0].key[0], -total[1][0], total[0].key)

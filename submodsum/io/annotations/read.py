@@ -19,15 +19,15 @@ from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.ratings import apply_ratings, read_ratings
 from submodsum.io.annotations.tag_lines import read_tag_lines
 from submodsum.io.annotations.visiocity import declare_keywords, read_visiocity
-from submodsum.io.files import PathLike, read_json
+from submodsum.io.files import read_json
 from submodsum.io.h5 import natural_key
 
 JSON_FORMATS = ("submodsum", "visiocity", "soccernet")
 FORMATS = (*JSON_FORMATS, "tags", "table", "elan", "elan-export", "boris", "epic", "captions")
 _UNIT_FORMATS = ("submodsum", "visiocity", "tags")
 
-Source = PathLike | Any
-"""A file, or a pandas data frame."""
+Source = Any
+"""A path, or a pandas data frame."""
 
 
 @contextmanager

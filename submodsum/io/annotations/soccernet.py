@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from submodsum.annotations.coded import Coded
-from submodsum.annotations.intervals import Intervals
+from submodsum.annotations.intervals import Intervals, Tag
 from submodsum.errors import AnnotationError
 from submodsum.io.annotations.interval_table import video_name
 from submodsum.io.annotations.options import ReadOptions
@@ -101,7 +101,7 @@ def _read_halves(match: _OlderMatch, path: Path) -> list[Intervals]:
         spots = [match.annotations[row] for row in rows]
         seconds = np.nan_to_num(np.array([spot.position for spot in spots]) / 1000, nan=np.inf)
         video = f"{name} half {number}" if len(halves) > 1 else name
-        tags = Coded.of((("", spot.label),) for spot in spots)
+        tags: Coded[tuple[Tag, ...]] = Coded.of((("", spot.label),) for spot in spots)
         places = [f"annotations[{row}]" for row in rows]
         found.append(Intervals(str(path), video, seconds, seconds, tags, places.__getitem__))
     return found

@@ -54,7 +54,8 @@ def _read_table(source: Any, options: ReadOptions) -> Table:
     roles = synonyms(options)
     table = read_table(source, roles, options.sheet)
     numbers = sum(heading[:1].isdigit() and heading[-1].isdigit() for heading in table.header)
-    if numbers >= 2 and table.find(*roles["end"]) is None:  # a row whose label reads like a heading
+    if numbers >= 2 and None in (table.find(*roles["start"]), table.find(*roles["end"])):
+        # It was no header, but a row whose label reads like a heading.
         return read_table(source, {}, options.sheet)
     return table
 

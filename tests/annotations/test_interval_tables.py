@@ -1,0 +1,146 @@
+import datetime
+import random
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from submodsum import SubmodsumError, generate_references, read_annotation, read_annotations
+from submodsum.timeline import format_clock
+from tests.annotations.views import findings_of, units_of
+
+HEADER = ["start", "end", "concept", "rating", "event"]
+
+
+def made_up_rows():
+    draw, rated = random.Random(1), {"goal": 10, "pass": 2.5, "crowd": 4, "=1+1": 6, "ad": 0}
+    rows, start = [], 0
+    for index in range(150):
+        start += draw.randrange(0, 20_000, 40)
+        name, end = draw.choice(list(rated)), start + draw.randrange(40, 15_000, 40)
+        rows.append([start / 1000, end / 1000, name, rated[name], "attack" * (index % 20 < 3)])
+    return rows
+
+
+ROWS = made_up_rows()
+
+
+def text(header=HEADER, rows=ROWS, separator=",", time=str):
+    lines = [header, *([time(a), time(b), *rest] for a, b, *rest in rows)]
+    return "".join(separator.join(map(str, line)) + "\n" for line in lines)
+
+
+VARIANTS = {
+    "byte-order mark": "\ufeff" + text(),
+    "CRLF": text().replace("\n", "\r\n"),
+    "semicolons and decimal commas": text(separator=";").replace(".", ","),
+    "three decimals after a comma": text(separator=";", time="{:.3f}".format).replace(".", ","),
+    "title": "Cup final, start to end\n,,,,\n" + text(),
+    "empty rows": text().replace("\n", "\n\n,,,,\n", 9),
+    "clock times": text(time=format_clock),
+    "minutes and seconds": text(time=lambda s: f"{s // 60:.0f}:{s % 60:06.3f}"),
+    "upper case": text().upper(),
+    "reversed": text(rows=ROWS[::-1]),
+    "tabs": text(separator="\t"),
+    "quotes": "".join(f'"{line}"\n' for line in text(separator='","').splitlines()),
+    "padding": text(separator=" , "),
+    "synonyms": text(["Onset (s)", "Stop time", "Label", "Importance", "Mega-event"]),
+    "milliseconds": text(["start_ms", "endMs", *HEADER[2:]], time=lambda s: round(s * 1000)),
+    "all at once": "\ufeffFinal\r\n\r\n"
+    + text(rows=ROWS[::-1], separator=";", time=format_clock).replace(".", ",").upper(),
+}
+
+
+@pytest.fixture
+def clean(save):
+    return read_annotation(save("clean.csv", text()))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_table_however_it_is_saved(save, clean, variant):
+    assert read_annotation(save("t.csv", VARIANTS[variant])).digest == clean.digest
+
+
+def test_workbook_data_frame_frames_and_mapped_columns(save, tmp_path, clean):
+    book = openpyxl.Workbook()
+    for row in (["Cup final"], [], HEADER):
+        book.active.append(row)
+    for start, end, *rest in ROWS:
+        book.active.append([datetime.timedelta(seconds=start), format_clock(end), *rest])
+    book.save(tmp_path / "t.xlsx")
+    frames = save("f.csv", text(time=lambda s: round(s * 25)))
+    german = save("g.txt", text(["Beginn", "Ende", "Was", *HEADER[3:]]))
+    for annotation in (
+        read_annotation(tmp_path / "t.xlsx"),
+        read_annotation(pd.DataFrame(ROWS, columns=HEADER)),
+        read_annotation(frames, time_unit="frames", fps=25),
+        read_annotation(german, columns={"start": "Beginn", "end": "ende", "concept": "Was"}),
+    ):
+        assert annotation.digest == clean.digest
+
+
+def test_the_same_table_gives_the_same_references(save, clean):
+    messy = read_annotation(save("t.csv", VARIANTS["all at once"]))
+    assert generate_references(messy, n=3).references == generate_references(clean, n=3).references
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "start,duration,concept\n0,2,a\n2,2,end\n",
+        "0\t2\ta\n2\t4\tend\n",
+        "time,event\n1,a\n3,end\n",
+        'from,to,tags\n0,2,"a, a"\n2,4,end\n',
+    ],
+)
+def test_other_shapes_of_table(save, table):
+    annotation = read_annotation(save("t.txt", table), unit_seconds=2)
+    assert units_of(annotation) == [(0, 2, {"a"}), (2, 4, {"end"})]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (text(time=lambda s: round(s * 1000)), "--time-unit"),
+        (text(time=lambda s: s / 86400), "--time-unit"),
+        ("start_frame,end_frame,concept\n0,50,a\n", "--fps"),
+        ("start,ende,concept\n0,5,a\n", "--column end=HEADING"),
+        ("start,end,what\n0,5,a\n", "--column concept=HEADING"),
+        ("start,end,concept\n", "no rows"),
+        ("a,b\nc,d\n", "--format tags"),
+        ("video,start,end,concept\nx,0,5,a\n,5,9,b\n", "line 3 names no video"),
+        ("video,start,end,concept\nx,0,5,a\ny,5,9,b\n", "2 videos. Choose one with --video"),
+        ("concept,rating\na,5\n", "--ratings"),
+    ],
+)
+def test_what_is_unclear_is_asked(save, table, message):
+    with pytest.raises(SubmodsumError, match=message):
+        read_annotation(save("t.csv", table))
+
+
+def test_videos_of_one_table(save):
+    rows = "v10.mp4,0,5,a\nV2.MP4,0,5,b\nv2.mp4,5,9,c\n../x,0,1,d\n"
+    path = save("t.csv", f"video,start,end,concept\n{rows}")
+    assert list(read_annotations(path)) == ["v2", "v10", "x"]
+    assert [c.name for c in read_annotation(path, video="V2.mp4").concepts] == ["b", "c"]
+    with pytest.raises(SubmodsumError, match="Did you mean 'v10'"):
+        read_annotation(path, video="v100")
+
+
+def test_every_fault_of_a_table_at_once(save):
+    rows = [
+        *("0,5,goal,10,", "10,15,goal,10,", "20,25,gaol,10,", "x,5,goal,10,", "9,7,goal,10,"),
+        *("30,35,pass,11,", "40,45,foul,high,", "90,120,goal,10,", "50,51,goal,10,solo"),
+    ]
+    path = save("t.csv", "\n".join([",".join(HEADER), *rows]))
+    found = "\n".join(findings_of(path, duration=100))
+    for finding in (
+        "warning line 4: 'gaol' may be misspelt. Did you mean 'goal'?",
+        "error line 5: 'x' is not a time",
+        "error line 6: it ends at 7 s, before its start",
+        "error line 7: 'pass' is rated 11",
+        "error line 8: the rating 'high' is not a number",
+        "error line 9: it runs to 120 s, but the video ends at 100 s",
+        "warning at 00:00:50.000: the event 'solo' has only one unit",
+    ):
+        assert finding in found
