@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from submodsum.io.datasets.read import read_dataset
 from submodsum.io.files import PathLike
 from submodsum.io.references import read_references
 from submodsum.learning.videos import TrainingVideo
+
+SHORT_PERCENT = 7  # references up to this long, as generated ones are, are not judged at 15%
 
 _FEATURES = re.compile(r"(.+?)(\.features)?\.np[yz]", re.IGNORECASE)
 _REFERENCES = re.compile(r"(.+)[./]references\.json", re.IGNORECASE)
@@ -47,8 +50,28 @@ def read_training_videos(
             f"{path} has its own features and references. Leave out {features or references}."
         )
     if segments is not None:
-        return [_of_benchmark(video) for video in read_dataset(path, segments)]
-    return [_of_record(key, record) for key, record in h5.read_h5(path).items()]
+        return _from_0_to_1([_of_benchmark(video) for video in read_dataset(path, segments)])
+    records = h5.read_h5(path)
+    videos = _from_0_to_1([_of_record(key, record) for key, record in records.items()])
+    longest = max(video.longest_percent for video in videos)
+    if longest <= SHORT_PERCENT and all(r.user_summary is not None for r in records.values()):
+        return [replace(video, budget=f"{longest}%") for video in videos]
+    return videos
+
+
+def _from_0_to_1(videos: list[TrainingVideo]) -> list[TrainingVideo]:
+    """One scale for the scores of all data sets, so that they can be trained on together."""
+    tables = [video.frame_scores for video in videos if video.frame_scores is not None]
+    low = min((float(table.min()) for table in tables), default=0)
+    high = max((float(table.max()) for table in tables), default=1)
+    if low == high or (low >= 0 and high <= 1):
+        return videos
+    return [
+        v
+        if v.frame_scores is None
+        else replace(v, frame_scores=(v.frame_scores - low) / (high - low))
+        for v in videos
+    ]
 
 
 def _of_record(key: str, record: h5.VideoRecord) -> TrainingVideo:

@@ -35,10 +35,10 @@ def plan_folds(
     """
     if choose_setting(setting, extra) == "transfer":
         return [make_fold((), videos, extra, "transfer", seed)]
-    names = map(str, range(len(videos)))
+    numbered = {str(number): video for number, video in enumerate(videos)}
     return [
-        make_fold(*([videos[int(i)] for i in part] for part in split[:2]), extra, setting, seed)
-        for split in make_folds(names, min(n_folds, len(videos)), 0, seed)
+        make_fold([numbered[n] for n in train], [numbered[n] for n in test], extra, setting, seed)
+        for train, test, _ in make_folds(numbered, min(n_folds, len(videos)), 0, seed)
     ]
 
 

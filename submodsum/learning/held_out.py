@@ -107,7 +107,7 @@ def _random_summaries(
 
 
 def _measure(summaries: Sequence[Any], video: TrainingVideo, task: Task) -> Measures:
-    measures = {}
+    measures: Measures = {}
     if len(video.references):
         masks = np.zeros((len(summaries), len(video.timeline)), bool)
         for mask, units in zip(masks, summaries, strict=True):
@@ -134,7 +134,7 @@ def _correlate(row_scores: np.ndarray, video: TrainingVideo) -> Measures:
 
 
 def _agreement(video: TrainingVideo) -> Measures:
-    measures = {}
+    measures: Measures = {}
     edges = np.unique(np.concatenate([[], *map(np.ravel, video.references)]))
     if len(video.references) > 1 and len(edges):
         pieces = Timeline(edges[:-1], edges[1:])

@@ -72,9 +72,7 @@ class TrainingVideo:
         if not references:
             return video
         intervals = _intervals(references, video)
-        longest = max(np.diff(reference).sum() for reference in intervals)
-        percent = math.ceil(round(100 * longest / video.timeline.total, 6))
-        budget = f"{min(max(percent, 1), 100)}%"
+        budget = f"{replace(video, references=intervals).longest_percent}%"
         if annotation is None and features is not None and features.cuts is not None:
             features = _segmented(features, budget)
         return cls(name, features, annotation, intervals, budget=budget)
@@ -128,6 +126,12 @@ class TrainingVideo:
             return self.annotation.timeline
         features = self.need_features()
         return features.clock.timeline(_unit_starts(features))
+
+    @property
+    def longest_percent(self) -> int:
+        """The longest reference's share of the video, rounded up, from 1 to 100."""
+        longest = max((np.diff(reference).sum() for reference in self.references), default=0)
+        return min(max(math.ceil(round(100 * longest / self.timeline.total, 6)), 1), 100)
 
     @cached_property
     def terms(self) -> Terms | None:

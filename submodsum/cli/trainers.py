@@ -1,0 +1,75 @@
+"""What `submodsum train` needs of each kind of model."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Protocol
+
+from submodsum import neural
+from submodsum.io import networks
+from submodsum.learning.folds import Fold, Videos
+from submodsum.neural.settings import Settings
+from submodsum.parallel import Progress
+
+
+class Trainer(Protocol):
+    name: str
+    suffix: str
+
+    def wrote(self, path: Path) -> bool:
+        """Whether a file is a model of this kind, which a new one may replace."""
+
+    def prepare(self, videos: Videos, output: Path) -> None:
+        """Refuse videos that do not fit, before any training."""
+
+    def learn(self, fold: Fold, progress: Progress) -> Any: ...
+
+    def outcome(self, model: Any) -> str:
+        """A line on how one training went."""
+
+    def write(self, model: Any, output: Path) -> None: ...
+
+    def document(self, model: Any) -> dict[str, Any]:
+        """What `--json` says of the final model."""
+
+
+class NetworkTrainer:
+    suffix = networks.SUFFIX
+
+    def __init__(self, name: str, device: str = "auto", **options: Any) -> None:
+        self.name, self.device, self.options = name, device, options
+        self.settings = Settings(name, **options)
+
+    def wrote(self, path: Path) -> bool:
+        return networks.is_network(path)
+
+    def prepare(self, videos: Videos, output: Path) -> None:
+        neural.check_videos(self.settings, videos)
+        self.checkpoints = networks.CheckpointFolder(f"{output}.checkpoints")
+
+    def learn(self, fold: Fold, progress: Progress) -> Any:
+        return neural.train_network(
+            self.name,
+            fold.train,
+            fold.validation,
+            device=self.device,
+            checkpoints=self.checkpoints,
+            progress=progress,
+            **self.options,
+        )
+
+    def outcome(self, model: Any) -> str:
+        record = model.description
+        before, after = (record.history[epoch].merit for epoch in (0, record.chosen_epoch))
+        if after is None:
+            return "kept the last epoch, as there are too few videos to set one aside."
+        return (
+            f"kept epoch {record.chosen_epoch} of {record.settings.epochs}; {record.criterion} on "
+            f"the validation videos went from {before:.3f} to {after:.3f}."
+        )
+
+    def write(self, model: Any, output: Path) -> None:
+        networks.write_network(model, output)
+        self.checkpoints.clear()
+
+    def document(self, model: Any) -> dict[str, Any]:
+        return {"training": asdict(model.description)}

@@ -1,0 +1,3 @@
+from .scorer import NeuralScorer as NeuralScorer
+from .training import check_videos as check_videos
+from .training import train_network as train_network

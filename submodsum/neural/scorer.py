@@ -1,0 +1,116 @@
+"""A trained network as a scorer and a summarizer, with the record of how it was trained."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+
+from submodsum.errors import SubmodsumError
+from submodsum.features import Features
+from submodsum.neural.examples import as_tensor
+from submodsum.neural.network import Network, network_class
+from submodsum.neural.settings import MAX_STEPS, Settings
+from submodsum.summarizers.interface import Task
+
+SMALL_WORK = 2**16  # values in a video's features, below which threads only get in the way
+
+
+@dataclass
+class Epoch:
+    """The mean loss on the training videos, and the mean merit on the validation videos."""
+
+    epoch: int
+    loss: float | None = None
+    merit: float | None = None
+
+
+@dataclass
+class Description:
+    """All but the weights. `history` starts with the untrained network, as epoch 0."""
+
+    settings: Settings
+    n_features: int
+    feature_kind: str = ""
+    criterion: str = ""
+    chosen_epoch: int = 0
+    trained_on: list[str] = field(default_factory=list)
+    validated_on: list[str] = field(default_factory=list)
+    history: list[Epoch] = field(default_factory=list)
+
+    def build(self) -> Network:
+        make: Any = network_class(self.settings.network)
+        return make(self.n_features, self.settings.fitted_to(self.n_features).width)
+
+    def check(self, features: Features, source: str) -> None:
+        """Refuse features of another kind than those of `source`."""
+        name, (n, width) = features.video or "This video", features.rows.shape
+        kinds = features.kind, self.feature_kind
+        if width != self.n_features or (all(kinds) and kinds[0] != kinds[1]):
+            ours, theirs = (f" ({kind})" if kind else "" for kind in kinds)
+            raise SubmodsumError(
+                f"{name} has {width} features{ours}, but {source} has {self.n_features}{theirs}. "
+                "Make the features of all videos in the same way."
+            )
+        if n > MAX_STEPS:
+            raise SubmodsumError(
+                f"{name} has {n:,} rows, and the limit is {MAX_STEPS:,}. Sample fewer."
+            )
+        if max(features.rows.max(), -features.rows.min()).item() > 1e18:
+            raise SubmodsumError(f"The features of {name} reach beyond 1e18. Scale them down.")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NeuralScorer:
+    """`score` rates each row of a video's features. It is also a `method` for `summarize`."""
+
+    network: Network
+    description: Description
+
+    @property
+    def name(self) -> str:
+        return self.description.settings.network
+
+    def __repr__(self) -> str:
+        return f"<{self.name} on {self.description.n_features} features>"
+
+    def score(self, features: Features | ArrayLike) -> np.ndarray:
+        """A score from 0 to 1 for each row."""
+        with self._inferring(features) as rows:
+            return self.network(rows).double().cpu().numpy()
+
+    def __call__(self, task: Task) -> list[int]:
+        with self._inferring(task.need_features(self.name)) as rows:
+            return task.best_by_scores(self.network.priorities(rows))
+
+    @contextmanager
+    def _inferring(self, features: Features | ArrayLike) -> Iterator[torch.Tensor]:
+        features = features if isinstance(features, Features) else Features.of(features)
+        self.description.check(features, "the model")
+        self.network.eval()
+        with torch.no_grad(), threads_for(features.rows.size):
+            yield as_tensor(features.rows)
+
+
+@contextmanager
+def threads_for(size: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(1 if size < SMALL_WORK else before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """`cpu`, `cuda` or `cuda:N`; `auto` is a GPU where there is one."""
+    count = 0 if name == "cpu" else torch.cuda.device_count()
+    known = ["auto", "cpu", *(["cuda"] if count else []), *(f"cuda:{i}" for i in range(count))]
+    if name not in known:
+        raise SubmodsumError(f"There is no device {name!r} here. Choose from: {', '.join(known)}.")
+    return torch.device(name if name != "auto" else "cuda" if count else "cpu")
