@@ -102,7 +102,9 @@ class Segmenter:
         if self.method == "superframes":
             cuts = superframes(video.steps, rows_long)
         elif self.method == "group-lasso":
-            cuts = group_lasso(video.rows, self.n_cuts, mean_length=mean_length)
+            # Without a least length, the cuts crowd into each gradual change.
+            least = 1 if mean_length is None else int(np.clip(mean_length / 2, 1, len(video)))
+            cuts = group_lasso(video.rows, self.n_cuts, least, mean_length=mean_length)
         else:
             from submodsum.segmentation.kernel import kts  # the only one that needs numba
 

@@ -15,7 +15,7 @@ _ROUNDS, _STEPS = 20, 10
 class CoArchetypes:
     """`topic` has a row for each image, made like the video's rows X. With Y for it, minimize
 
-        mean |X - A B X|^2  +  mean |Y - C D Y|^2  +  gamma * mean |B X - D Y|^2
+        mean |X - A B X|^2  +  mean |Y - C D Y|^2  +  gamma * sum |B X - D Y|^2
 
     over A, B, C and D, whose rows are convex weights. B X and D Y are the archetypes. A frame's
     score is its total part in rebuilding the video: its column sum in A B.
@@ -41,8 +41,8 @@ class CoArchetypes:
             for i, side in enumerate(sides):
                 own, other = makes[i] @ side, makes[1 - i] @ sides[1 - i]
                 uses[i] = _descend(uses[i], own, _top_eigenvalue(own), np.ones(1), side)
-                pull = uses[i].T @ uses[i] / len(side) + self.gamma / p * np.eye(p)
-                aim = uses[i].T @ side / len(side) + self.gamma / p * other
+                pull = uses[i].T @ uses[i] / len(side) + self.gamma * np.eye(p)
+                aim = uses[i].T @ side / len(side) + self.gamma * other
                 makes[i] = _descend(makes[i], side, spreads[i], pull, aim)
         return uses[0].sum(axis=0) @ makes[0]
 

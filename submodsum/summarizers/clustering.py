@@ -9,6 +9,7 @@ from submodsum.summarizers.distances import served, squared_distances
 from submodsum.summarizers.interface import Keyframes, Task
 
 _DIFFERENT = 0.5  # VSUMM's distance between hue histograms that tells two frames apart
+_DRAWS = 4
 _BLANK = 0.02  # the contrast below which a frame is taken for part of a fade
 
 
@@ -77,13 +78,16 @@ def _cluster(rows: np.ndarray, k: int, seed: int) -> tuple[np.ndarray, np.ndarra
 
 
 def _spread_out(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
-    """The k-means++ start. SciPy's takes time quadratic in k, and fails on equal rows."""
+    """The greedy k-means++ start. SciPy's draws once a step, and fails on equal rows."""
     rng, lengths = np.random.default_rng(seed), np.einsum("ij,ij->i", rows, rows)
     gaps, chances = np.full(len(rows), np.inf), np.ones(len(rows))
     chosen: list[int] = []
     while len(chosen) < k and chances.any():
-        chosen.append(row := rng.choice(len(rows), p=chances / chances.sum()))
-        gaps = np.minimum(gaps, lengths - 2 * (rows @ rows[row]) + lengths[row])
+        drawn = rng.choice(len(rows), _DRAWS, p=chances / chances.sum())
+        after = np.minimum(gaps, lengths - 2 * (rows[drawn] @ rows.T) + lengths[drawn, None])
+        best = after.sum(axis=1).argmin()
+        chosen.append(drawn[best])
+        gaps = after[best]
         chances = np.where(gaps > 1e-12 * lengths.max(), gaps, 0)
     return rows[chosen]
 

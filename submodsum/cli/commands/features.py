@@ -111,7 +111,9 @@ def _described(
                 return str(error)
             return replace(features, video=name)
 
-        for made in parallel_map(describe, videos, workers=workers, threads=True, progress=by_videos):
+        for made in parallel_map(
+            describe, videos, workers=workers, threads=True, progress=by_videos
+        ):
             if isinstance(made, str):
                 report["unreadable"].append(made)
                 continue

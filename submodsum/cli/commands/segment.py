@@ -54,7 +54,7 @@ def command(
         cuts = segmenter(scanned, progress)
 
     clock, edges = scanned.clock, [0, *cuts, scanned.clock.n_frames]
-    times = clock.seconds(edges).tolist() if clock.fps else [None] * len(edges)
+    times: list[Any] = clock.seconds(edges).tolist() if clock.fps else [None] * len(edges)
     rows = [
         (i, times[i], times[i + 1], edges[i], edges[i + 1] - edges[i]) for i in range(len(cuts) + 1)
     ]

@@ -1,0 +1,207 @@
+"""`submodsum summarize`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from submodsum.cli.generating import parse_weights
+from submodsum.cli.options import FILE, json_option, seed_option
+from submodsum.cli.reading import reading_files, reading_options
+from submodsum.cli.segmenting import sampling_options, segmenting_options
+from submodsum.cli.terminal import note, print_json, print_table
+from submodsum.cli.videos import (
+    RENDERED,
+    check_outputs,
+    is_feature_file,
+    load_features,
+    write_rendered,
+)
+
+if TYPE_CHECKING:
+    from submodsum.annotations.model import Annotation
+    from submodsum.features import Features
+    from submodsum.references.model import References
+    from submodsum.summarizers.interface import Summarizer
+
+METHODS = (
+    *("mixture", "uniform", "random", "k-means", "k-medoids", "vsumm1", "vsumm2"),
+    *("interestingness", "co-archetypes", "dr-dsn", "dpp"),
+)
+_METHOD_OF = {"weights": "mixture", "topic": "co-archetypes", "example": "interestingness"}
+
+
+@click.command()
+@click.argument("source", metavar="INPUT", type=FILE)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=FILE,
+    multiple=True,
+    help="The summary (.json), a video (.mp4, .mov, .mkv, .webm), a storyboard (.png, .jpg) or "
+    "a timeline (.otio, .edl). May be repeated.  [default: NAME.summary.json]",
+)
+@click.option("--method", type=click.Choice(METHODS, False), help="[default: mixture]")
+@click.option(
+    "--budget", default="15%", show_default=True, help="The length: 15%, 90s, 2:30 or 10units."
+)
+@click.option(
+    "--weights",
+    callback=parse_weights,
+    help="For mixture: pairs like interest=2,representativeness=1,uniformity=1.",
+)
+@click.option(
+    "--topic",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="For co-archetypes: a folder of images of the topic.",
+)
+@click.option(
+    "--example",
+    type=(FILE, FILE),
+    multiple=True,
+    metavar="VIDEO SUMMARIES",
+    help="For interestingness: a video and people's summaries of it, to learn from. Repeat it.",
+)
+@segmenting_options("--segments")
+@sampling_options
+@seed_option
+@json_option
+@reading_options
+def command(
+    source: Path,
+    outputs: tuple[Path, ...],
+    method: str | None,
+    budget: str,
+    segmenter: Any,
+    sampling: dict[str, Any],
+    seed: int,
+    as_json: bool,
+    reading: dict[str, Any],
+    **for_method: Any,
+) -> None:
+    """Summarize a video, a feature file, one video of an h5 file, or an annotation.
+
+    With --json, files are written only if -o is given.
+    """
+    from submodsum.io.references import references_document, write_references
+    from submodsum.summarizers.methods import summarize
+    from submodsum.timeline import Budget
+
+    length, method = Budget.parse(budget), _method(method, for_method)
+    if not outputs and not as_json:
+        outputs = (Path(f"{source.stem}.summary.json"),)
+    examples = [path for pair in for_method["example"] for path in pair]
+    check_outputs(outputs, (".json", *RENDERED), [source, *examples, *reading_files(reading)])
+    rendered = [output for output in outputs if output.suffix.lower() in RENDERED]
+    is_annotation = _is_annotation(source, reading)
+    if rendered and (is_annotation or is_feature_file(source)):
+        raise click.UsageError(
+            f"{source} has no pictures. Write a .json summary, and then run: submodsum render"
+        )
+
+    content: Features | Annotation
+    if is_annotation:
+        from submodsum.io.annotations.read import read_annotation
+
+        content = read_annotation(source, **reading)
+    else:
+        content = load_features(source, sampling, reading["video"], reading["fps"])
+    summarizer = _summarizer(method, content, sampling, **for_method)
+    summary = summarize(content, summarizer, length, segments=segmenter, seed=seed)
+    summary.settings.update(method=method, **_recorded(for_method))
+
+    if rendered:
+        from submodsum.video.probe import probe_video
+
+        video, settings = probe_video(source), summary.settings
+        for output in rendered:
+            write_rendered(video, settings["frames"], output, settings.get("keyframes", ()))
+    for output in outputs:
+        if output not in rendered:
+            write_references(summary, output)
+            note(f"Wrote {output}.")
+    if as_json:
+        print_json(references_document(summary))
+    else:
+        _show(summary)
+
+
+def _method(method: str | None, for_method: dict[str, Any]) -> str:
+    """The method that was named, or that the options imply."""
+    for option, owner in _METHOD_OF.items():
+        if for_method[option]:
+            if method not in (None, owner):
+                raise click.UsageError(f"--{option} is for the method {owner}, not {method}.")
+            method = owner
+    if method == "co-archetypes" and not for_method["topic"]:
+        raise click.UsageError("co-archetypes needs images of the topic: give --topic FOLDER.")
+    if isinstance(for_method["weights"], list):
+        raise click.UsageError("Name each term in --weights, as in interest=2,uniformity=1.")
+    return method or "mixture"
+
+
+def _is_annotation(source: Path, reading: dict[str, Any]) -> bool:
+    from submodsum.io.annotations.detect import SUFFIXES
+
+    return reading["format"] is not None or source.suffix.lower() in SUFFIXES
+
+
+def _summarizer(
+    method: str,
+    content: Features | Annotation,
+    sampling: dict[str, Any],
+    weights: dict[str, float] | None,
+    topic: Path | None,
+    example: tuple[tuple[Path, Path], ...],
+) -> str | Summarizer:
+    from submodsum import summarizers
+
+    if weights:
+        return summarizers.WeightedTerms(weights)
+    if topic:
+        from submodsum.features import HISTOGRAMS
+        from submodsum.video import Network, describe_images
+
+        kind = getattr(content, "kind", "") or sampling.get("network", HISTOGRAMS)
+        return summarizers.CoArchetypes(
+            describe_images(topic, None if kind == HISTOGRAMS else Network(kind))
+        )
+    if example:
+        return summarizers.Interestingness.fit(_labelled(*pair, sampling) for pair in example)
+    return method
+
+
+def _labelled(video: Path, summaries: Path, sampling: dict[str, Any]) -> tuple[Features, Any]:
+    """The video's features, and the mean of the summaries' marks or scores at each row."""
+    import numpy as np
+
+    from submodsum.io.summaries import read_summaries
+
+    features = load_features(video, {} if is_feature_file(video) else sampling)
+    marks = [
+        summary.frame_scores(features.n_frames, picks=features.picks)
+        if summary.form == "scores"
+        else summary.keyshots(features.clock, picks=features.picks)
+        for summary in read_summaries(summaries)
+    ]
+    return features, np.mean(marks, axis=0)[features.picks]
+
+
+def _recorded(for_method: dict[str, Any]) -> dict[str, Any]:
+    given = for_method | {
+        "topic": for_method["topic"] and str(for_method["topic"]),
+        "example": [list(map(str, pair)) for pair in for_method["example"]],
+    }
+    return {name: value for name, value in given.items() if value}
+
+
+def _show(summary: References) -> None:
+    from submodsum.timeline import format_clock
+
+    [chosen], unit = summary, summary.time_unit
+    spell = format_clock if unit == "seconds" else "{:.0f}".format
+    title = f"{summary.video}: {chosen.length:.6g} of {summary.duration:.6g} {unit}"
+    print_table(("start", "end"), [(spell(a), spell(b)) for a, b in chosen.segments], title)
