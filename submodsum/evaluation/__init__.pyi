@@ -1,6 +1,10 @@
+from .compare import evaluate as evaluate
 from .datasets import AnnotatedVideo as AnnotatedVideo
 from .datasets import Dataset as Dataset
 from .datasets import LabelledVideo as LabelledVideo
+from .randomization import randomization_test as randomization_test
+from .result import Evaluation as Evaluation
+from .selection import Selector as Selector
 from .selection import frame_capacity as frame_capacity
 from .selection import keyframes_to_keyshots as keyframes_to_keyshots
 from .selection import keyframes_to_scores as keyframes_to_scores

@@ -154,13 +154,14 @@ class Dataset(Generic[Video]):
 
     def __getitem__(self, name: str) -> Video:
         if (video := self._find(str(name))) is None:
-            names = [video.name for video in self.videos]
-            listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
-            raise SubmodsumError(
-                f"There is no video {name!r} in {self.name}, which has {listed}."
-                f"{did_you_mean(str(name), names)}"
-            )
+            raise SubmodsumError(self.describe_unknown(str(name)))
         return video
+
+    def describe_unknown(self, name: str) -> str:
+        names = [video.name for video in self.videos]
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+        hint = did_you_mean(name, names)
+        return f"There is no video {name!r} in {self.name}, which has {listed}.{hint}"
 
     def _find(self, name: str) -> Video | None:
         exact, loose = self._index

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, unknown_choice, warn
-from submodsum.evaluation.selection import Selector, spread_scores
+from submodsum.evaluation.selection import Selector, keyshots_to_intervals, spread_scores
 from submodsum.features import Clock
 from submodsum.metrics.checks import finite
-from submodsum.metrics.layout import join_intervals
+from submodsum.metrics.layout import chosen_before, join_intervals
 from submodsum.references.model import Reference, References
 from submodsum.timeline import DECIMALS, Budget, Timeline, parse_fps
 
@@ -156,10 +156,8 @@ class Summary:
             return unit_intervals(np.flatnonzero(self.values), timeline)
         if self.form == "mask":
             clock = self._clock(timeline)
-            changes = np.diff(self.frame_scores(clock.n_frames) > 0, prepend=False, append=False)
-            return join_intervals(
-                clock.seconds(np.flatnonzero(changes).reshape(-1, 2)).clip(0, end)
-            )
+            frames = keyshots_to_intervals(self.frame_scores(clock.n_frames))
+            return join_intervals(clock.seconds(frames).clip(0, end))
         if not timeline.timed:
             raise self._error("is in time, but the units have no durations. Give --unit-seconds.")
         times = self.values if self.seconds is None else self.seconds
@@ -179,13 +177,17 @@ class Summary:
             ends - starts
         )
 
+    @property
+    def _count(self) -> str:
+        return f"{len(self.values)} {'scores' if self.form == 'scores' else 'mask values'}"
+
     def _is_per_unit(self, timeline: Timeline) -> bool:
         return len(self.values) == len(timeline) and self.picks is None and self.stride is None
 
     def _rate(self, timeline: Timeline) -> Fraction:
         if not timeline.timed or (fps := self.fps or timeline.fps) is None:
             raise self._error(
-                f"has {len(self.values)} values, but the video has {len(timeline)} units. "
+                f"has {self._count}, but the video has {len(timeline)} units. "
                 "If they count frames, give --fps, and an annotation with times."
             )
         return fps
@@ -197,7 +199,7 @@ class Summary:
             return Clock(max(round(end * fps), 1), fps)
         if abs(len(self.values) - end * fps) > 0.99:
             raise self._error(
-                f"has {len(self.values)} values, but the video has {len(timeline)} units and "
+                f"has {self._count}, but the video has {len(timeline)} units and "
                 f"{end * fps:.0f} frames at {float(fps):g} fps. Give a value for each, or "
                 f"--stride; or, if they do span the video, --fps {len(self.values) / end:.9g}."
             )
@@ -228,7 +230,7 @@ class Summary:
 
     def _miscounted(self, theirs: str) -> SubmodsumError:
         return self._error(
-            f"has {len(self.values)} values, but the video has {theirs}. "
+            f"has {self._count}, but the video has {theirs}. "
             "Give a value for each; or, if they are sampled, their picks or --stride."
         )
 
@@ -236,15 +238,20 @@ class Summary:
         return SubmodsumError(f"{self.source} {problem}")
 
 
-def as_summaries(given: Any, source: str = "the summary") -> list[Summary]:
-    """What the Python interface takes: values, a `Summary`, `References`, or a list of them."""
+def as_summaries(given: Any, source: str = "the summary", many: bool = False) -> list[Summary]:
+    """What the Python interface takes: values, a `Summary`, `References`, or a list of them.
+
+    A list of lists is one summary's intervals, unless `many` says that each is a summary.
+    """
     if isinstance(given, References):
         return Summary.of_references(given, source)
     if isinstance(given, Reference):
         return [Summary.of(given.units, "units", source=source)]
     if isinstance(given, Summary):
         return [given]
-    if isinstance(given, list | tuple) and given and isinstance(given[0], Summary | Reference):
+    if many or (
+        isinstance(given, list | tuple) and given and isinstance(given[0], Summary | Reference)
+    ):
         return [summary for part in given for summary in as_summaries(part, source)]
     return [Summary.of(sorted(given) if isinstance(given, set) else given, source=source)]
 
@@ -278,7 +285,7 @@ def _checked(array: np.ndarray, form: Form, source: str) -> np.ndarray:
     if form == "units":
         return np.unique(array).astype(np.intp)
     if form == "mask":
-        return (array > 0).astype(float)
+        return array > 0
     return array if form == "scores" else join_intervals(array)
 
 
@@ -288,11 +295,8 @@ def unit_intervals(units: ArrayLike, timeline: Timeline) -> np.ndarray:
 
 def covered_units(intervals: np.ndarray, timeline: Timeline) -> np.ndarray:
     """The units of which these sorted, separate intervals cover half or more."""
-    if not len(intervals):
-        return np.empty(0, np.intp)
-    chosen_so_far = np.append(0, np.diff(intervals).cumsum()).repeat(2)[1:-1]
-    before, after = np.interp([timeline.starts, timeline.ends], intervals.ravel(), chosen_so_far)
-    return np.flatnonzero((2 * (after - before)).round(DECIMALS - 2) >= timeline.durations - 1e-7)
+    before, after = chosen_before([timeline.starts, timeline.ends], intervals)
+    return np.flatnonzero(2 * (after - before) >= timeline.durations * (1 - 1e-6))
 
 
 _MAX_STEPS = 100_000

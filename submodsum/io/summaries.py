@@ -46,7 +46,9 @@ def read_summaries(
         document = next(iter(arrays.values())) if suffix == ".npy" else arrays
         summaries = list(_from_document(document, str(path), given))
     elif suffix in h5.SUFFIXES:
-        summaries = list(_from_document(h5.read_h5_arrays(path, _H5_FIELDS), str(path), given))
+        names, groups = h5.h5_names(path), h5.read_h5_arrays(path, _H5_FIELDS)
+        found = _from_document(groups, str(path), given)
+        summaries = [replace(summary, video=names[summary.video]) for summary in found]
     else:
         summaries = read_summary_table(path, given, rate)
     if not summaries:
@@ -147,7 +149,7 @@ def _from_values(values: Any, **details: Any) -> list[Summary]:
     array = np.asarray(values if isinstance(values, np.ndarray) else ())
     if details["form"] == "mask" and isinstance(values, list):
         array = np.asarray(finite(values, details["source"]))
-    if array.ndim == 2 and array.shape[1] > 2 and np.isin(array, (0, 1)).all():
+    if array.ndim == 2 and array.shape[1] > 2 and ((array == 0) | (array == 1)).all():
         return [Summary.of(row, **{**details, "form": "mask"}) for row in array]
     return [Summary.of(values, **details)]
 

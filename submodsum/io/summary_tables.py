@@ -113,6 +113,9 @@ def _summary(
         return Summary.of(np.column_stack([numbers("start"), numbers("end")]), "frames", **details)
     times = read_times(table, ends, ReadOptions(), fps)[0] if len(table) else np.empty((2, 0))
     filled = [_filled(table, row, column) for row, column in zip(times, ends, strict=True)]
+    counted = [str(int(start)) for start, end in zip(*filled, strict=True) if end == start + 1]
+    if "units" in columns and table.cells(columns["units"]) == counted:
+        return Summary.of(filled[0], "units", **details)  # as for an annotation without times
     return Summary.of(np.column_stack(filled), "intervals", **details)
 
 

@@ -23,6 +23,14 @@ def join_intervals(intervals: ArrayLike) -> np.ndarray:
     return np.column_stack([starts[np.append(True, apart)], ends[np.append(apart, True)]])
 
 
+def chosen_before(times: ArrayLike, intervals: np.ndarray) -> np.ndarray:
+    """How much of these joined intervals lies before each time."""
+    if not len(intervals):
+        return np.zeros(np.shape(times))
+    so_far = np.append(0, np.diff(intervals).cumsum()).repeat(2)[1:-1]
+    return np.interp(np.asarray(times, float), intervals.ravel(), so_far)
+
+
 def visual_continuity(intervals: ArrayLike) -> float:
     """The sum of squared run lengths over the squared total: 1 for one clip, 1/k for k equal ones.
 

@@ -1,11 +1,13 @@
-"""F1 by duration between summaries that are lists of units."""
+"""F1 by duration between summaries that are lists of units, or rows of (start, end)."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from submodsum.functions.checks import as_items
 from submodsum.metrics.frames import leave_one_out, weighted_f1
+from submodsum.metrics.layout import chosen_before, join_intervals
 
 Summaries = Sequence[Iterable[int]]
 
@@ -22,6 +24,26 @@ def f1_table(summaries: Summaries, references: Summaries, durations: np.ndarray)
     used = masks.any(axis=0)
     masks = masks[:, used]
     return weighted_f1(masks[: len(summaries)], masks[len(summaries) :], durations[used])
+
+
+def interval_f1_table(
+    summaries: Sequence[ArrayLike], references: Sequence[ArrayLike]
+) -> np.ndarray:
+    """`f1_table` for intervals, which need not keep to the boundaries of any units.
+
+    >>> interval_f1_table([[[0, 3]]], [[[2, 3]], [[3, 4]]]).tolist()
+    [[0.5, 0.0]]
+    """
+    ours = [join_intervals(summary) for summary in summaries]
+    bounds, owners = np.concatenate(ours), np.repeat(np.arange(len(ours)), list(map(len, ours)))
+    edges, places = np.unique(bounds, return_inverse=True)
+    lengths = np.bincount(owners, np.diff(bounds).ravel(), len(ours))
+    table = np.zeros((len(ours), len(references)))
+    for column, reference in zip(table.T, map(join_intervals, references), strict=True):
+        shared = np.diff(chosen_before(edges, reference)[places.reshape(-1, 2)]).ravel()
+        both = lengths + np.diff(reference).sum()
+        np.divide(2 * np.bincount(owners, shared, len(ours)), both, out=column, where=both > 0)
+    return table.clip(0, 1)
 
 
 def overlap_measures(

@@ -1,0 +1,120 @@
+"""`submodsum evaluate`"""
+
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from submodsum.cli.judging import PATH, check_new_output, judging_options
+from submodsum.cli.options import FILE, json_option, workers_option
+from submodsum.cli.reading import reading_files, reading_options
+from submodsum.cli.terminal import note, print_json, print_table, progress_bar
+
+if TYPE_CHECKING:
+    from submodsum.evaluation.result import Evaluation
+
+SEGMENTATIONS = ("uniform", "one-peak", "two-peak", "shuffled")
+
+
+@click.command()
+@click.argument("summaries", metavar="SUMMARY...", nargs=-1, required=True, type=PATH)
+@click.option("--annotation", type=PATH, help="The video's annotation, or a folder of them.")
+@click.option("--references", type=PATH, help="Summaries to compare with: a file or a folder.")
+@click.option("--dataset", type=PATH, help="TVSum, SumMe, h5, UT Egocentric or QVHighlights.")
+@click.option(
+    "--segments",
+    help=f"For --dataset: an h5 file, a folder of shots, or {', '.join(SEGMENTATIONS)}.  "
+    "[default: its own, or uniform]",
+)
+@click.option("--splits", type=FILE, help="Count each video as often as these splits test it.")
+@click.option("-o", "--output", type=FILE, help="Also write .json, .csv, .tsv, .xlsx or .tex.")
+@click.option("--per-video", is_flag=True, help="Give each video's figures in JSON and tables.")
+@json_option
+@workers_option
+@reading_options
+@judging_options
+def command(
+    summaries: tuple[Path, ...],
+    annotation: Path | None,
+    references: Path | None,
+    dataset: Path | None,
+    segments: str | None,
+    splits: Path | None,
+    output: Path | None,
+    per_video: bool,
+    as_json: bool,
+    workers: int | None,
+    reading: dict[str, Any],
+    parsing: dict[str, Any],
+    judging: dict[str, Any],
+) -> None:
+    """Score summaries by every measure, beside random, uniform and human ones.
+
+    A SUMMARY holds units, time intervals, a frame mask or frame scores. Each is one method: a
+    file, or a folder with a file for each video. A folder of those holds several methods.
+    """
+    from submodsum.evaluation.compare import evaluate
+    from submodsum.io.datasets import read_dataset, read_splits
+    from submodsum.io.evaluations import check_suffix, write_evaluation
+    from submodsum.io.methods import read_annotated, read_methods
+
+    if (annotation is None) == (dataset is None):
+        raise click.UsageError("Say what to judge by: give either --annotation or --dataset.")
+    if (dataset and references) or (annotation and segments):
+        raise click.UsageError(
+            "--references goes with --annotation, and --segments with --dataset."
+        )
+    shots = None if segments is None or segments in SEGMENTATIONS else Path(segments)
+    if output is not None:
+        check_suffix(output)
+        inputs = [*summaries, annotation, references, dataset, shots, splits]
+        check_new_output(output, [*inputs, *reading_files(reading)])
+
+    videos: Any
+    if dataset is not None:
+        videos = read_dataset(dataset, shots, features=False)
+    elif annotation is not None:
+        videos = read_annotated(annotation, references, **reading)
+    is_own = references is not None and len(summaries) == 1 and references.samefile(summaries[0])
+    with progress_bar("Evaluating") as progress:
+        result = evaluate(
+            None if is_own else read_methods(summaries, videos, **parsing),
+            videos,
+            segmentation=None if shots else segments,
+            splits=None if splits is None else read_splits(splits),
+            workers=workers,
+            progress=progress,
+            **judging,
+        )
+    if output is not None:
+        write_evaluation(result, output, per_video)
+        note(f"Wrote {output}.")
+    if as_json:
+        print_json(result.to_dict(per_video))
+    else:
+        _print(result)
+
+
+def _print(result: "Evaluation") -> None:
+    """A table too wide for the terminal goes on below, since folded figures cannot be read."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 1000
+    header, rows = result.table()
+    columns = list(zip(header, *rows, strict=True))
+    sizes = [
+        3 + max(len(line) for cell in column for line in cell.split("\n")) for column in columns
+    ]
+    parts = [[0]]
+    for index in range(1, len(columns)):
+        if len(parts[-1]) > 1 and sum(sizes[k] for k in (*parts[-1], index)) > width:
+            parts.append([0])
+        parts[-1].append(index)
+    for part in parts:
+        print_table([header[k] for k in part], ([row[k] for k in part] for row in rows))
+        click.echo()
+    stars = not all(beats for row in result.rows for beats in row.beats_random.values())
+    for line in ["* does not beat random"] * stars + result.verdicts:
+        click.echo(line)
+    click.echo(f"\n{textwrap.fill(f'Protocol: {result.protocol}', min(width, 100))}")

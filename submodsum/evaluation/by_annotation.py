@@ -1,0 +1,166 @@
+"""The protocol of VISIOCITY: F1 against many references, and what the annotation says."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from submodsum.errors import SubmodsumError, warn
+from submodsum.evaluation.datasets import AnnotatedVideo, Dataset
+from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, video_rng
+from submodsum.evaluation.summary import Summary, choose_units, covered_units, unit_intervals
+from submodsum.metrics.annotated import measure_all
+from submodsum.metrics.frames import leave_one_out
+from submodsum.metrics.layout import uniformity, visual_continuity
+from submodsum.metrics.matching import concept_matching
+from submodsum.metrics.overlap import interval_f1_table
+from submodsum.objectives.terms import Terms
+from submodsum.references.baselines import random_summary, uniform_summary
+from submodsum.timeline import DECIMALS, Budget
+
+SCORE_BUDGET = Budget.parse("5%")
+ALIKE = 0.95  # methods whose lengths are this close share the baselines of the longest
+MAX_MATCHED_REFERENCES = 10  # with more, concept matching is slow and has to be asked for
+
+
+def describe(dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Settings) -> str:
+    counts = sorted({len(video.references) for video in videos})
+    count = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+    overlap = f"AF1 and MF1 are the mean and the maximum F1 by duration over {count} references."
+    if counts == [0]:
+        overlap = "There are no references, so AF1 and MF1 are absent."
+    length = f"a length of {settings.budget}" if settings.budget else "the summary's own length"
+    return (
+        f"VISIOCITY measures, in percent. {overlap} IMP, MC, DT and DC are shares of the best that "
+        f"can be reached at {length}, and the random and uniform summaries are that long. Scores "
+        f"become summaries by {settings.selector}, within {settings.budget or SCORE_BUDGET}."
+    )
+
+
+def judge(
+    video: AnnotatedVideo, methods: Mapping[str, Sequence[Summary]], settings: Settings
+) -> Judgement:
+    measurer = Measurer(video, settings)
+    chosen = {name: [measurer.resolve(s) for s in given] for name, given in methods.items()}
+    lengths = {name: tuple(map(measurer.allowance, given)) for name, given in chosen.items()}
+    scores = {name: measurer.measure(given, measurer.limit) for name, given in chosen.items()}
+
+    if not methods:
+        own = tuple(map(measurer.allowance, measurer.references))
+        baseline = _baselines(measurer, own, settings)
+        return Judgement(
+            {"references": measurer.measure_references()}, {"references": baseline}, {}
+        )
+
+    baselines: dict[str, Baselines] = {}
+    made: dict[tuple[float, ...] | None, Baselines] = {}
+    for name in sorted(methods, key=lambda name: -np.mean(lengths[name])):
+        key = None
+        if any(summary.form != "scores" for summary in methods[name]):
+            alike = (k for k in made if k and np.mean(lengths[name]) >= ALIKE * np.mean(k))
+            key = next(alike, lengths[name])
+        if key not in made:
+            made[key] = _baselines(measurer, key, settings)
+        baselines[name] = made[key]
+    return Judgement(scores, baselines, measurer.measure_references())
+
+
+def _baselines(
+    measurer: "Measurer", lengths: tuple[float, ...] | None, settings: Settings
+) -> Baselines:
+    """Summaries of these lengths in turn; without lengths, random scores through the selection."""
+    timeline, rng = measurer.timeline, video_rng(settings.seed, measurer.video.name)
+    costs, limits = measurer.terms.costs, lengths or (measurer.budget.limits(timeline)[1],)
+    in_turn = np.sort(limits)[
+        ((np.arange(settings.trials) + 0.5) * len(limits) / settings.trials).astype(int)
+    ]
+    rng.shuffle(in_turn)
+    if lengths is None:
+        scores = rng.random((settings.trials, len(timeline)))
+        masks = choose_units(scores, timeline, measurer.budget, settings.selector)
+        random = [np.flatnonzero(mask) for mask in masks]
+    else:
+        random = [random_summary(costs, length, rng) for length in in_turn]
+    even = {
+        length: unit_intervals(uniform_summary(costs, length), timeline) for length in set(limits)
+    }
+    return Baselines(
+        lengths,
+        measurer.measure([unit_intervals(units, timeline) for units in random], in_turn),
+        measurer.measure([even[length] for length in limits], measurer.limit),
+    )
+
+
+class Measurer:
+    """Measures summaries of one video. They are sorted rows of (start, end) on its timeline."""
+
+    def __init__(self, video: AnnotatedVideo, settings: Settings) -> None:
+        annotation, budget = video.annotation, settings.budget
+        self.video, self.settings, self.timeline = video, settings, annotation.timeline
+        self.budget = budget or SCORE_BUDGET
+        self.limit = budget.limits(self.timeline)[1] if budget else None
+        self.terms = Terms(annotation, self.budget.costs(self.timeline))
+        self.references = [self._intervals(reference) for reference in video.references]
+        self.matches_concepts = settings.concept_matching
+        if self.matches_concepts is None:
+            is_quick = len(self.references) <= MAX_MATCHED_REFERENCES
+            self.matches_concepts = is_quick and not annotation.is_rated
+
+    def resolve(self, summary: Summary) -> np.ndarray:
+        intervals = self._intervals(summary)
+        units = covered_units(intervals, self.timeline)
+        if not len(units):
+            warn(f"{summary.source} covers no unit, nor half of one, so its measures are 0.")
+        if self.limit and (cost := self.terms.costs[units].sum()) > self.limit * (1 + 1e-9):
+            unit = "units" if self.budget.measure == "units" else self.timeline.time_unit
+            raise SubmodsumError(
+                f"{summary.source} takes {cost:g} {unit}, but the budget {self.budget} allows "
+                f"{self.limit:g}. Raise --budget, or leave it out to judge by the summary's length."
+            )
+        return intervals
+
+    def _intervals(self, summary: Summary) -> np.ndarray:
+        return summary.intervals(self.timeline, self.budget, self.settings.selector)
+
+    def allowance(self, intervals: np.ndarray) -> float:
+        """How long its baselines may be."""
+        length = round(float(np.diff(intervals).sum()), DECIMALS)
+        return self.limit or max(length, float(self.terms.costs.min()))
+
+    def measure_references(self) -> Scores:
+        return self.measure(self.references, None, among_themselves=True) if self.references else {}
+
+    def measure(
+        self,
+        summaries: Sequence[np.ndarray],
+        budgets: np.ndarray | float | None,
+        among_themselves: bool = False,
+    ) -> Scores:
+        """The best of each term is taken at `budgets`, or else at each summary's own length."""
+        units = [covered_units(intervals, self.timeline) for intervals in summaries]
+        scores: Scores = {}
+        if len(self.references) > among_themselves:
+            tables = {"F1": interval_f1_table(summaries, self.references)}
+            if self.matches_concepts:
+                tables["CM"] = self._concept_table(units)
+            if among_themselves:
+                tables = {name: leave_one_out(table) for name, table in tables.items()}
+            f1 = 100 * tables.pop("F1")
+            scores = {"AF1": f1.mean(axis=1), "MF1": f1.max(axis=1)}
+            scores |= {name: 100 * table.mean(axis=1) for name, table in tables.items()}
+        limits = None if budgets is None else np.broadcast_to(budgets, len(units)).tolist()
+        rows = measure_all(units, self.terms, limits)
+        scores |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
+        end = float(self.timeline.ends[-1])
+        lengths = np.array([np.diff(intervals).sum() for intervals in summaries])
+        return scores | {
+            "VC": 100 * np.array([visual_continuity(intervals) for intervals in summaries]),
+            "UN": 100 * np.array([uniformity(intervals, end) for intervals in summaries]),
+            "length%": 100 * lengths / self.timeline.total,
+            self.timeline.time_unit: lengths,
+        }
+
+    def _concept_table(self, summaries: Sequence[np.ndarray]) -> np.ndarray:
+        sets = self.video.annotation.concept_sets
+        theirs = [[sets[u] for u in covered_units(r, self.timeline)] for r in self.references]
+        ours = ([sets[unit] for unit in units] for units in summaries)
+        return np.array([[concept_matching(a, b).f1 for b in theirs] for a in ours])

@@ -1,0 +1,119 @@
+"""The protocol of SumMe and TVSum: F-scores on frames, and rank correlation of frame scores."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from submodsum.errors import warn
+from submodsum.evaluation.datasets import Dataset, LabelledVideo
+from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, video_rng
+from submodsum.evaluation.randomization import SEGMENTATIONS, Panel, draw_segments, random_means
+from submodsum.evaluation.selection import (
+    BENCHMARK_BUDGET,
+    frame_capacity,
+    segment_means,
+    warn_if_nothing_fits,
+)
+from submodsum.evaluation.summary import Summary
+from submodsum.metrics.frames import f_score_table, leave_one_out
+from submodsum.metrics.ranks import rank_correlation_tables
+from submodsum.metrics.runs import merge_runs
+from submodsum.references.baselines import uniform_summary
+
+
+def describe(dataset: Dataset, videos: Sequence[LabelledVideo], settings: Settings) -> str:
+    segments = " or ".join(sorted({SEGMENTATIONS[_segmentation(v, settings)] for v in videos}))
+    scored = all(video.user_scores is not None for video in videos)
+    people = "rebuilt from their scores on those segments" if scored else "as they made them"
+    usual = dataset.usual_f_score and f" (papers on {dataset.name} give F-{dataset.usual_f_score})"
+    return (
+        f"{dataset.name}. Scores become summaries by {settings.selector}, within "
+        f"{settings.budget or BENCHMARK_BUDGET} of each video, on {segments}. F-mean and F-max are "
+        f"the mean and the maximum of the F-score on frames over people's summaries, {people}"
+        f"{usual}. Kendall's tau-b and Spearman's rho are taken with each person's "
+        f"{'scores' if scored else 'summary'}, and then averaged. Random scores go through the "
+        "same selection on the same segments."
+    )
+
+
+def _segmentation(video: LabelledVideo, settings: Settings) -> str:
+    return settings.segmentation or ("uniform" if video.lengths is None else "own")
+
+
+def judge(
+    video: LabelledVideo, methods: Mapping[str, Sequence[Summary]], settings: Settings
+) -> Judgement:
+    rng = video_rng(settings.seed, video.name, stream=1)
+    lengths = draw_segments(video, _segmentation(video, settings), rng)
+    fps = video.fps or next((s.fps for given in methods.values() for s in given if s.fps), None)
+    capacity = frame_capacity(settings.budget or BENCHMARK_BUDGET, video.n_frames, fps)
+    warn_if_nothing_fits(lengths, capacity, video.name)
+    panel = Panel(video, capacity, settings.selector)
+    people = panel.summaries(lengths)
+
+    scores, room = {}, {}
+    for name, summaries in methods.items():
+        masks, ranked = _resolve(summaries, panel, lengths)
+        scores[name] = _f_scores(f_score_table(masks, people), masks.mean(axis=1))
+        if len(ranked) == len(masks):
+            scores[name] |= _ranks(*rank_correlation_tables(ranked, video.annotators))
+        # A summary that is over the budget gains recall, so its baselines get the same room.
+        room[name] = max(capacity, int(masks.sum(axis=1).max()))
+    with_ranks = any("tau" in method for method in scores.values())
+    baselines = {r: _baselines(panel, lengths, r, with_ranks, settings) for r in set(room.values())}
+
+    human: Scores = {}
+    if len(people) > 1:
+        human = _f_scores(panel.among_themselves(lengths), people.mean(axis=1))
+        if with_ranks:
+            tables = rank_correlation_tables(video.annotators, video.annotators)
+            human |= _ranks(*map(leave_one_out, tables))
+    return Judgement(scores, {name: baselines[room[name]] for name in methods}, human)
+
+
+def _resolve(
+    summaries: Sequence[Summary], panel: Panel, lengths: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """A mask of frames for each summary, and the frame scores of those that have them."""
+    video, masks, ranked = panel.video, [], []
+    for summary in summaries:
+        if summary.form != "scores":
+            masks.append(summary.keyshots(video.clock, video.lengths, video.picks))
+            continue
+        ranked.append(summary.frame_scores(video.n_frames, video.lengths, video.picks))
+        means = segment_means(ranked[-1], lengths)
+        masks.append(np.repeat(panel.selector.choose(means, lengths, panel.capacity), lengths))
+        if means.min() < 0 and masks[-1].sum() + lengths[means < 0].min() <= panel.capacity:
+            warn(f"{summary.source}: segments that score below 0 stay out, although they fit.")
+    return np.array(masks), ranked
+
+
+def _baselines(
+    panel: Panel, lengths: np.ndarray, capacity: int, with_ranks: bool, settings: Settings
+) -> Baselines:
+    def measure(chosen: np.ndarray) -> Scores:
+        return _f_scores(panel.f_scores(chosen, lengths), chosen @ lengths / lengths.sum())
+
+    rng = video_rng(settings.seed, panel.video.name)
+    means = np.array([random_means(lengths, rng) for _ in range(settings.trials)])
+    random = measure(settings.selector.choose(means, lengths, capacity))
+    if with_ranks:
+        # Random scores that are level within a segment stray further from 0 than noise on every
+        # frame does, as a method's smooth scores do by chance.
+        segment_of = np.repeat(np.arange(len(lengths)), lengths)[None]
+        (segments, annotators), runs = merge_runs(segment_of, panel.video.annotators)
+        random |= _ranks(*rank_correlation_tables(means[:, segments[0]], annotators, runs))
+    even = np.isin(np.arange(len(lengths)), uniform_summary(lengths.astype(float), capacity))
+    return Baselines(capacity, random, measure(even[None]))
+
+
+def _f_scores(table: np.ndarray, share: np.ndarray) -> Scores:
+    return {
+        "F-mean": 100 * table.mean(axis=1),
+        "F-max": 100 * table.max(axis=1),
+        "length%": 100 * share,
+    }
+
+
+def _ranks(tau: np.ndarray, rho: np.ndarray) -> Scores:
+    return {"tau": tau.mean(axis=1), "rho": rho.mean(axis=1)}
