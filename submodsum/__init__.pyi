@@ -27,3 +27,6 @@ from .optimize.problem import Selection as Selection
 from .references.generate import generate_references as generate_references
 
 __version__: str
+from .evaluation.compare import evaluate as evaluate
+from .io.datasets.read import read_dataset as read_dataset
+from .io.summaries import read_summaries as read_summaries
