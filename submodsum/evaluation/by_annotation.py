@@ -7,7 +7,13 @@ import numpy as np
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset
 from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, video_rng
-from submodsum.evaluation.summary import Summary, choose_units, covered_units, unit_intervals
+from submodsum.evaluation.summary import (
+    SCORE_BUDGET,
+    Summary,
+    choose_units,
+    covered_units,
+    unit_intervals,
+)
 from submodsum.metrics.annotated import measure_all
 from submodsum.metrics.frames import leave_one_out
 from submodsum.metrics.layout import uniformity, visual_continuity
@@ -15,9 +21,8 @@ from submodsum.metrics.matching import concept_matching
 from submodsum.metrics.overlap import interval_f1_table
 from submodsum.objectives.terms import Terms
 from submodsum.references.baselines import random_summary, uniform_summary
-from submodsum.timeline import DECIMALS, Budget
+from submodsum.timeline import DECIMALS
 
-SCORE_BUDGET = Budget.parse("5%")
 ALIKE = 0.95  # methods whose lengths are this close share the baselines of the longest
 MAX_MATCHED_REFERENCES = 10  # with more, concept matching is slow and has to be asked for
 

@@ -21,6 +21,7 @@ from submodsum.timeline import DECIMALS, Budget, Timeline, parse_fps
 Form = Literal["units", "intervals", "frames", "mask", "scores"]
 FORMS = get_args(Form)
 
+SCORE_BUDGET = Budget.parse("5%")  # for scores on an annotation, as in the VISIOCITY paper
 TIME_TOLERANCE = 0.05  # seconds by which a typed end may pass the video's, through rounding
 
 
@@ -42,6 +43,7 @@ class Summary:
     n_frames: int | None = None
     n_units: int | None = None
     seconds: np.ndarray | None = field(default=None, repr=False)
+    weights: dict[str, float] = field(default_factory=dict, repr=False)
     annotation_digest: str | None = field(default=None, repr=False)
 
     @classmethod
@@ -79,7 +81,7 @@ class Summary:
                 details |= {"n_frames": n_frames, "fps": parse_fps(settings["fps"])}
                 summaries.append(cls.of(settings["frames"], "frames", **details))
             else:
-                details |= {"n_units": references.n_units}
+                details |= {"n_units": references.n_units, "weights": reference.weights}
                 details |= {"annotation_digest": references.input_digest}
                 summaries.append(cls.of(reference.units, "units", **details))
         return summaries
@@ -133,15 +135,18 @@ class Summary:
         raise self._miscounted(f"{n_frames} frames{sampled}{segments}")
 
     def intervals(
-        self, timeline: Timeline, budget: str | Budget = "5%", selector: Selector | None = None
+        self,
+        timeline: Timeline,
+        budget: str | Budget | None = None,
+        selector: Selector | None = None,
     ) -> np.ndarray:
         """The chosen time, as sorted rows of (start, end). Only scores need the budget."""
         end = float(timeline.ends[-1])
         if self.form == "scores":
-            scores = self.unit_scores(timeline)
+            scores, budget = self.unit_scores(timeline), Budget.parse(budget or SCORE_BUDGET)
             if (scores < 0).any():
                 warn(f"{self.source}: units that score below 0 are never chosen.")
-            units = choose_units(scores, timeline, Budget.parse(budget), selector or Selector())
+            units = choose_units(scores, timeline, budget, selector or Selector())
             if not units.any():
                 warn(f"{self.source}: no unit that scores above 0 fits into {budget}.")
             return unit_intervals(np.flatnonzero(units), timeline)

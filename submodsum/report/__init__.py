@@ -1,0 +1,5 @@
+"""One self-contained HTML page about the summaries of a video, and its plots as figures."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
