@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import as_set
 from submodsum.functions.groups import NO_GROUPS, Groups
 from submodsum.functions.handles import add, add_gains_to, gain, remove
+from submodsum.functions.labels import Labels, common_labels
 from submodsum.functions.linear import Choices, Programme
 from submodsum.functions.state import (
     EvaluatingState,
@@ -24,6 +26,15 @@ from submodsum.functions.state import (
     link_compiled,
     link_python,
 )
+
+
+class Context(NamedTuple):
+    """What a set is judged against. Weights scale the similarities to these items."""
+
+    query: np.ndarray | None
+    private: np.ndarray
+    query_weight: float
+    private_weight: float
 
 
 class SetFunction(ABC):
@@ -48,6 +59,12 @@ class SetFunction(ABC):
     """The budget is a size to reach even at a loss, since the best sets are trivially small."""
     synergies: Groups | None = None
     """Groups such that an item's gain grows only when another item of its group is chosen."""
+    labels: Labels = None
+    """The user's own name for each item."""
+    excluded: frozenset[int] = frozenset()
+    """Items that are never chosen, such as a query. The declarations hold for the others."""
+    gain_work: float = 1.0
+    """About how many numbers one gain reads, by which "auto" judges what is still quick."""
 
     __array_ufunc__ = None  # makes `numpy.float64(2) * f` a Mixture, and not an array
 
@@ -77,6 +94,33 @@ class SetFunction(ABC):
         """The function as a multiple-choice knapsack, if it is one."""
         return None
 
+    def informed(self, context: Context) -> SetFunction | None:
+        """The closed form of I(X; query | private), if the function's family has one."""
+        return None
+
+    def changed(self, **attributes: Any) -> Self:
+        """A copy that shares its data, and differs in these attributes."""
+        twin = copy.copy(self)
+        vars(twin).update(attributes)
+        return twin
+
+    def with_labels(self, labels: Iterable[Any]) -> Self:
+        """The same function with a name for each item, which results give as `labels`."""
+        names = list(labels)
+        if len(names) != self.n:
+            raise SubmodsumError(f"There are {len(names)} labels for {self.n} items.")
+        return self.changed(labels=names)
+
+    def items_of(self, labels: Iterable[Any]) -> list[int]:
+        """The indices of the items that have these labels."""
+        index = {label: item for item, label in enumerate(self.labels or range(self.n))}
+        if len(index) < self.n:
+            raise SubmodsumError("Several items share a label, so give their indices instead.")
+        try:
+            return [index[label] for label in labels]
+        except KeyError as error:
+            raise SubmodsumError(f"No item has the label {error.args[0]!r}.") from error
+
     def normalized(self, budget: float, costs: ArrayLike | None = None) -> Mixture:
         """Divide each term by the best that it reaches alone, so that weights are comparable.
 
@@ -89,7 +133,7 @@ class SetFunction(ABC):
         weights = [
             w / best if best > 0 else 0 for w, best in zip(mixture.weights, bests, strict=True)
         ]
-        return Mixture(mixture.terms, weights, n=self.n)
+        return Mixture(mixture.terms, weights, n=self.n).changed(labels=self.labels)
 
     def __add__(self, other: Any) -> Mixture:
         if isinstance(other, numbers.Real):
@@ -198,6 +242,9 @@ class Mixture(CompiledFunction):
         self.is_submodular = all(term.is_submodular for term in self.terms)
         self.is_monotone = all(term.is_monotone for term in self.terms)
         self.fills_budget = any(term.fills_budget for term in self.terms)
+        self.labels = common_labels(function.labels for function in functions)
+        self.excluded = frozenset().union(*(function.excluded for function in functions))
+        self.gain_work = sum(term.gain_work for term in self.terms)
 
     def value(self, chosen: np.ndarray) -> float:
         return sum(
@@ -226,11 +273,12 @@ class Mixture(CompiledFunction):
 
     def split(self, belongs: Callable[[SetFunction], bool]) -> tuple[Mixture, Mixture]:
         """The terms that pass a test, and the rest."""
-        weights = np.array(self.weights)
-        passes = np.array([belongs(term) for term in self.terms], bool)
-        return Mixture(self.terms, weights * passes, self.n), Mixture(
-            self.terms, weights * ~passes, self.n
-        )
+        passes = [belongs(term) for term in self.terms]
+        if all(passes):
+            return self, Mixture([], n=self.n)
+        inside = np.multiply(self.weights, passes)
+        outside = np.subtract(self.weights, inside)
+        return Mixture(self.terms, inside, self.n), Mixture(self.terms, outside, self.n)
 
     def write_linear_form(self, programme: Programme, weight: float) -> None:
         for own_weight, term in zip(self.weights, self.terms, strict=True):

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submodsum.errors import SubmodsumError
 from submodsum.functions.base import CompiledFunction
-from submodsum.functions.checks import as_numbers
+from submodsum.functions.checks import as_count, as_numbers
 from submodsum.functions.groups import Groups
+from submodsum.functions.labels import aligned, labels_of
 from submodsum.functions.linear import Choices, Programme
 from submodsum.functions.state import LinkedState, link_compiled
 
@@ -26,12 +26,13 @@ class ClusteredDiversity(CompiledFunction):
     is_submodular = is_monotone = True
 
     def __init__(self, clusters: Any, scores: ArrayLike, k: int = 1) -> None:
-        if not isinstance(k, int | np.integer) or k < 1:
-            raise SubmodsumError(f"k is {k}, but must be a whole number of at least 1.")
+        self.labels = labels_of(scores)
         self.scores: np.ndarray = as_numbers(scores, "scores")
         self.n = len(self.scores)
-        self.k: int = int(k)
-        self.clusters: Groups = Groups.of(clusters, self.n, "clusters")
+        self.k: int = as_count(k, "k")
+        self.clusters: Groups = Groups.of(
+            aligned(clusters, self.labels, "clusters"), self.n, "clusters"
+        )
         self._clusters_of: Groups = self.clusters.inverted(self.n)
 
     def value(self, chosen: np.ndarray) -> float:

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from submodsum.functions.base import CompiledFunction
-from submodsum.functions.checks import as_distances
+from submodsum.functions.kernels import DistanceFunction
+from submodsum.functions.labels import labels_of
+from submodsum.functions.matrices import as_distances
 from submodsum.functions.members import append, discard, empty_list, listed
 from submodsum.functions.state import LinkedState, link_compiled
 
 
-class DisparityMin(CompiledFunction):
+class DisparityMin(DistanceFunction):
     """f(X) = the least distance[i, j] over the pairs in X, or 0 if there is no pair.
 
     It is neither submodular nor monotone. Two items always do best, so optimizers fill the budget.
@@ -24,7 +25,7 @@ class DisparityMin(CompiledFunction):
 
     def __init__(self, distance: Any) -> None:
         self.distance = as_distances(distance)
-        self.n = len(self.distance)
+        self.n, self.labels = len(self.distance), labels_of(distance)
 
     def value(self, chosen: np.ndarray) -> float:
         first, second = np.triu_indices(len(chosen), 1)

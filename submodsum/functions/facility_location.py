@@ -1,21 +1,27 @@
 """How well the chosen items stand for all items."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from submodsum.functions.base import CompiledFunction
-from submodsum.functions.checks import as_matrix, as_numbers, first_asymmetry, is_sparse
+from submodsum.functions.base import Context
+from submodsum.functions.checks import is_sparse
+from submodsum.functions.kernels import KernelFunction
+from submodsum.functions.labels import is_graph, labels_of
 from submodsum.functions.linear import Programme
+from submodsum.functions.matrices import by_columns, with_loops
 from submodsum.functions.members import append, discard, empty_list, listed
+from submodsum.functions.memory import require_memory
+from submodsum.functions.rows import Rows, places
 from submodsum.functions.state import LinkedState, link_compiled
 
 
-class FacilityLocation(CompiledFunction):
+class FacilityLocation(KernelFunction):
     """Representativeness: f(X) = sum over rows i of max(0, similarity[i, j] for j in X).
 
     A row is an item that is served, and a column is a candidate. The matrix is dense or SciPy
-    sparse, and need not be square.
+    sparse, and need not be square. In a graph, a node serves itself and the ends of its edges.
 
     >>> FacilityLocation([[1, 0.75, 0], [0.75, 1, 0.25], [0, 0.25, 1]])([1])
     2.0
@@ -24,47 +30,54 @@ class FacilityLocation(CompiledFunction):
     is_submodular = is_monotone = True
 
     def __init__(self, similarity: Any) -> None:
+        self.labels = labels_of(similarity, axis=1)
+        similarity = with_loops(similarity) if is_graph(similarity) else similarity
         # Row j of `_offers` is what candidate j offers each item, so a gain reads one stretch.
-        if is_sparse(similarity):
-            self._offers = similarity.T.tocsr().astype(float)
-            self._offers.sum_duplicates()
-            as_numbers(self._offers.data, "similarity.data", signed=True)
-        else:
-            matrix = as_matrix(similarity, "similarity")
-            is_own_transpose = (
-                matrix.flags.c_contiguous
-                and matrix.shape[0] == matrix.shape[1]
-                and first_asymmetry(matrix, 0.0)[0] < 0
-            )
-            self._offers = matrix if is_own_transpose else np.ascontiguousarray(matrix.T)
+        self._offers = by_columns(similarity, "similarity").matrix
         self.n, self._n_served = self._offers.shape
+        self.gain_work = self._offers.size / max(self.n, 1)
 
     def value(self, chosen: np.ndarray) -> float:
-        best = np.zeros(self._n_served, self._offers.dtype)
-        if is_sparse(self._offers):
-            offers = self._offers[chosen]
-            np.maximum.at(best, offers.indices, offers.data)
-        else:
-            for item in chosen:
-                np.maximum(best, self._offers[item], out=best)
-        return best.sum(dtype=float)
+        return self._best_offers(chosen).sum()
+
+    def _best_offers(self, chosen: np.ndarray) -> np.ndarray:
+        return Rows.of(self._offers).folded(np.maximum, chosen, 0)
+
+    @cached_property
+    def _by_item(self) -> Any:
+        return self._offers.tocsc()
 
     def link(self, capacity: int) -> LinkedState:
         offers, best = self._offers, np.zeros(self._n_served, self._offers.dtype)
         if not is_sparse(offers):
             return link_compiled(self.n, _DenseService(offers, best, empty_list(capacity)))
-        by_item = offers.tocsc()
-        fields = _SparseService(
-            *(offers.indptr, offers.indices, offers.data),
-            *(by_item.indptr, by_item.indices, by_item.data),
-            best,
-            np.zeros(self.n, bool),
-        )
+        rivals = Rows.of(self._by_item.T).fields
+        fields = _SparseService(*Rows.of(offers).fields, *rivals, best, np.zeros(self.n, bool))
         return link_compiled(self.n, fields)
+
+    def informed(self, context: Context) -> "FacilityLocation":
+        """An offer counts above the private set's best, and up to the query's best."""
+        floors = context.private_weight * self._best_offers(context.private)
+        caps = np.full(self._n_served, np.inf)
+        if context.query is not None:
+            caps = np.maximum(context.query_weight * self._best_offers(context.query), floors)
+        floors, caps = floors.astype(self._offers.dtype), caps.astype(self._offers.dtype)
+        if is_sparse(self._offers):
+            offers, served = self._offers.copy(), self._offers.indices
+            offers.data = np.minimum(offers.data, caps[served]) - floors[served]
+        else:
+            require_memory(self._offers.nbytes, "A second kernel", "Use a sparse kernel.")
+            offers = np.minimum(self._offers, caps)
+            if len(context.private):
+                offers -= floors
+        informed = self.changed(_offers=offers)
+        vars(informed).pop("_by_item", None)
+        return informed
 
     def write_linear_form(self, programme: Programme, weight: float) -> None:
         from scipy.sparse import csr_array
 
+        programme.make_room(self._offers.size)
         by_item = csr_array(self._offers.T)
         for start, end in zip(by_item.indptr, by_item.indptr[1:], strict=False):
             offers = by_item.data[start:end].astype(float)
@@ -108,8 +121,8 @@ class _SparseService(NamedTuple):
 
     def gain(self, item: int) -> float:
         total = 0.0
-        for k in range(self.starts[item], self.starts[item + 1]):
-            total += max(self.offers[k] - self.best[self.served[k]], 0.0)
+        for k in places(self.starts, item):
+            total += max(self.offers[k] - self.best[np.uint64(self.served[k])], 0.0)
         return total
 
     def add(self, item: int) -> None:

@@ -73,16 +73,23 @@ class Groups:
     def inverted(self, n: int) -> Groups:
         """For each of the n items, the groups that it is in."""
         starts = np.zeros(max(n, 0) + 1, np.int64)
+        if not len(self.members):
+            return Groups(starts, self.members)
         np.cumsum(np.bincount(self.members, minlength=len(starts) - 1), out=starts[1:])
         owners = np.empty(len(self.members), np.int64)
         _scatter(self.starts, self.members, starts.copy(), owners)
         return Groups(starts, owners)
 
     def select(self, groups: np.ndarray) -> Groups:
-        sizes = self.starts[groups + 1] - self.starts[groups]
-        starts = np.append(0, np.cumsum(sizes))
-        places = np.arange(starts[-1]) + np.repeat(self.starts[groups] - starts[:-1], sizes)
+        starts, places = self.places_of(groups)
         return Groups(starts, self.members[places])
+
+    def places_of(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The `starts` of some of the groups, and where in `members` their members are."""
+        firsts, starts = self.starts[groups], np.zeros(len(groups) + 1, np.int64)
+        sizes = self.starts[groups + 1] - firsts
+        sizes.cumsum(out=starts[1:])
+        return starts, np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(sizes)
 
     def followed_by(self, other: Groups) -> Groups:
         starts = np.concatenate([self.starts, self.starts[-1] + other.starts[1:]])

@@ -5,6 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from submodsum.errors import SubmodsumError
+
+MAX_ENTRIES = 20_000_000
+
 
 class Choices(NamedTuple):
     """The function as a multiple-choice knapsack: take at most one option of each group.
@@ -31,6 +35,14 @@ class Programme:
         self.limits: list[np.ndarray] = []
         self.entries: list[tuple[np.ndarray, ...]] = []
         self.n_variables, self.n_rows = n, 0
+
+    def make_room(self, n_entries: int) -> None:
+        """Refuse a large form before it is built."""
+        if (total := n_entries + sum(entry[0].size for entry in self.entries)) > MAX_ENTRIES:
+            raise SubmodsumError(
+                f"The integer programme has {total:,} entries or more, and the exact method stops "
+                f'at {MAX_ENTRIES:,}. Use method="local", or a sparse kernel.'
+            )
 
     def add_variables(self, profits: ArrayLike, binary: bool = False) -> np.ndarray:
         self.profits.append(np.asarray(profits, float))
@@ -62,3 +74,14 @@ class Programme:
         self.add_entries(rows, reached, k)
         self.add_entries(rows[:-1], reached[1:], -k)
         self.add_entries(rows[level_of], items, -1)
+
+    def add_products(self, first: np.ndarray, second: np.ndarray, values: np.ndarray) -> None:
+        """Add each value if both of its items are chosen."""
+        both, pays = self.add_variables(values), values > 0
+        for items in (first, second):
+            rows = self.add_rows(np.zeros(pays.sum()))
+            self.add_entries(rows, both[pays], 1)
+            self.add_entries(rows, items[pays], -1)
+        rows = self.add_rows(np.ones(len(values) - pays.sum()))
+        for variables, coefficient in ((first, 1), (second, 1), (both, -1)):
+            self.add_entries(rows, variables[~pays], coefficient)

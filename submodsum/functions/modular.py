@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submodsum.functions.base import CompiledFunction
+from submodsum.functions.base import CompiledFunction, Context
 from submodsum.functions.checks import as_numbers
+from submodsum.functions.labels import aligned, labels_of
 from submodsum.functions.linear import Choices, Programme
 from submodsum.functions.state import LinkedState, link_compiled
 
@@ -21,7 +22,8 @@ class Modular(CompiledFunction):
     is_submodular = True
 
     def __init__(self, scores: ArrayLike) -> None:
-        self.scores = as_numbers(scores, "scores", signed=True)
+        self.labels = labels_of(scores)
+        self.scores = as_numbers(aligned(scores, self.labels, "scores"), "scores", signed=True)
         self.n = len(self.scores)
         self.is_monotone = bool((self.scores >= 0).all())
 
@@ -30,6 +32,9 @@ class Modular(CompiledFunction):
 
     def link(self, capacity: int) -> LinkedState:
         return link_compiled(self.n, _Scores(self.scores))
+
+    def informed(self, context: Context) -> "Modular":
+        return self if context.query is None else Modular(np.zeros(self.n))
 
     def write_linear_form(self, programme: Programme, weight: float) -> None:
         programme.item_profits += weight * self.scores

@@ -72,17 +72,18 @@ class LinkedState:
         return gains
 
     def add(self, item: int) -> None:
-        self._set(item, True)
+        self._set([item], True)
+
+    def add_all(self, items: Any) -> None:
+        self._set(items, True)
 
     def remove(self, item: int) -> None:
-        self._set(item, False)
+        self._set([item], False)
 
-    def _set(self, item: int, is_chosen: bool) -> None:
-        (index,) = as_items([item], len(self._is_chosen))
-        if self._is_chosen[index] != is_chosen:
-            self._is_chosen[index] = is_chosen
-            with python_errors():
-                _add_or_remove(self.handle, index, is_chosen)
+    def _set(self, items: Any, is_added: bool) -> None:
+        items = as_items(items, len(self._is_chosen))
+        with python_errors():
+            _add_or_remove(self.handle, items, is_added, self._is_chosen)
 
 
 @compiled_in_place
@@ -91,11 +92,13 @@ def _add_gains(state: int, items: np.ndarray, totals: np.ndarray) -> None:
 
 
 @compiled_in_place
-def _add_or_remove(state: int, item: int, is_added: bool) -> None:
-    if is_added:
-        add(state, item)
-    else:
-        remove(state, item)
+def _add_or_remove(state: int, items: np.ndarray, is_added: bool, is_chosen: np.ndarray) -> None:
+    for item in items:
+        if is_added and not is_chosen[item]:
+            add(state, item)
+        elif is_chosen[item] and not is_added:
+            remove(state, item)
+        is_chosen[item] = is_added
 
 
 def link_compiled(

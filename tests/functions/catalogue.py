@@ -63,7 +63,35 @@ class BestScore:
         self.scores = np.maximum(self.scores - self.scores[item], 0)
 
 
+def amounts(rng, n):
+    return rng.random((n, 5)) * (rng.random((n, 5)) < 0.6)
+
+
+def concepts(rng, n):
+    return [{f"c{k}" for k in np.flatnonzero(row)} for row in rng.random((n, 12)) < 0.3]
+
+
+def chances(rng, n):
+    return np.minimum(1.2 * amounts(rng, n), 1)
+
+
 LINEAR = {
+    "graph cut": lambda rng, n: ss.GraphCut(similarities(rng, n)),
+    "graph cut, sparse, monotone": lambda rng, n: ss.GraphCut.from_features(
+        rng.normal(size=(n, 3)), "rbf", n_neighbors=3, penalty=0.4
+    ),
+    "graph cut, signed": lambda rng, n: ss.GraphCut.from_features(rng.normal(1, 1, (n, 3))),
+    "disparity-sum": lambda rng, n: ss.DisparitySum(distances(rng, n)),
+    "set cover": lambda rng, n: ss.SetCover(concepts(rng, n)),
+    "saturated coverage": lambda rng, n: ss.SaturatedCoverage(rng.random((6, n)), share=0.3),
+    "features, capped": lambda rng, n: ss.FeatureBased(amounts(rng, n), "min", cap=1.5),
+    "query coverage": lambda rng, n: ss.QueryCoverage(amounts(rng, n), 0.3),
+    "information, facility": lambda rng, n: ss.ConditionalMutualInformation(
+        ss.FacilityLocation(similarities(rng, n)), [1], [6], 3, 0.5
+    ),
+    "information, cover and cut": lambda rng, n: ss.MutualInformation(
+        ss.SetCover(concepts(rng, n)) + ss.GraphCut(similarities(rng, n)), [1]
+    ),
     "modular": lambda rng, n: ss.Modular(rng.normal(1, 1, n)),
     "facility": lambda rng, n: ss.FacilityLocation(similarities(rng, n)),
     "facility, oblong, signed": lambda rng, n: ss.FacilityLocation(rng.normal(size=(5, n))),
@@ -78,6 +106,9 @@ LINEAR = {
         overlapping(rng, n), rng.integers(0, 4, n), k=2
     ),
     "events": events,
+    "mixture with disparity": lambda rng, n: (
+        0.2 * ss.DisparitySum(distances(rng, n)) + ss.FacilityLocation(similarities(rng, n))
+    ),
     "mixture with events": lambda rng, n: (
         0.1 * events(rng, n)
         + ss.Modular(rng.random(n))
@@ -91,12 +122,30 @@ FUNCTIONS = LINEAR | {
         2 * similarities(rng, n), 0.01
     ),
     "disparity-min": lambda rng, n: ss.DisparityMin(distances(rng, n)),
-    "disparity-sum": lambda rng, n: ss.DisparitySum(distances(rng, n)),
+    "sum redundancy": lambda rng, n: ss.SumRedundancy(similarities(rng, n)),
+    "features, root": lambda rng, n: ss.FeatureBased(amounts(rng, n)),
+    "features, log": lambda rng, n: ss.FeatureBased(amounts(rng, n), "log"),
+    "features, log, sparse": lambda rng, n: ss.FeatureBased(
+        sparse.csr_array(amounts(rng, n)), "log", rng.random(5)
+    ),
+    "features, sigmoid": lambda rng, n: ss.FeatureBased(amounts(rng, n), "sigmoid"),
+    "features, callable": lambda rng, n: ss.FeatureBased(amounts(rng, n), np.tanh),
+    "probabilistic cover": lambda rng, n: ss.ProbabilisticSetCover(chances(rng, n), rng.random(5)),
+    "per cluster": lambda rng, n: ss.PerCluster(
+        ss.FeatureBased, amounts(rng, n), overlapping(rng, n)
+    ),
+    "uniformity": lambda rng, n: ss.TemporalUniformity(rng.random(n), weights=rng.random(n)),
+    "uniformity, short reach": lambda rng, n: ss.TemporalUniformity(rng.integers(0, 9, n), 2),
+    "diversity reward": lambda rng, n: ss.DiversityReward(rng.normal(size=(n, 3)), window=3),
+    "representativeness reward": lambda rng, n: ss.RepresentativenessReward(rng.random((n, 3))),
+    "information, log-determinant": lambda rng, n: ss.ConditionalMutualInformation(
+        ss.LogDeterminant(similarities(rng, n)), [1], [6]
+    ),
+    "conditional gain, features": lambda rng, n: ss.ConditionalGain(
+        ss.FeatureBased(amounts(rng, n)), [6]
+    ),
     "plain Python": lambda rng, n: RootOfSum(tuple(rng.random(n))),
     "mixture with Python": lambda rng, n: (
         BestScore(rng.random(n)) + ss.FacilityLocation(similarities(rng, n))
-    ),
-    "mixture with disparity": lambda rng, n: (
-        0.2 * ss.DisparitySum(distances(rng, n)) + ss.FacilityLocation(similarities(rng, n))
     ),
 }

@@ -35,7 +35,7 @@ def test_what_a_function_declares_is_true(make, seed):
     rng = np.random.default_rng(seed)
     f = make(rng, N)
     state, before = f.start(), np.full(N, np.inf)
-    unchosen = list(rng.permutation(N))
+    unchosen = [i for i in rng.permutation(N) if i not in getattr(f, "excluded", ())]
     while unchosen:
         gains = np.asarray(state.gains(unchosen))
         assert not f.is_monotone or (gains >= -1e-9).all()

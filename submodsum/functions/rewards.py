@@ -1,0 +1,89 @@
+"""The two rewards of DR-DSN (Zhou, Qiao and Xiang, 2018). Neither is submodular."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from submodsum.functions.base import CompiledFunction
+from submodsum.functions.checks import as_amount, as_numbers
+from submodsum.functions.comparison import Comparison
+from submodsum.functions.curved import EXPONENTIAL, PAIR_MEAN, link_curved
+from submodsum.functions.facility_location import FacilityLocation
+from submodsum.functions.kernels import distance_matrix, similarity_kernel
+from submodsum.functions.labels import labels_of
+from submodsum.functions.matrices import as_matrix
+from submodsum.functions.pair_sums import PairSum
+from submodsum.functions.state import LinkedState
+
+
+class DiversityReward(CompiledFunction):
+    """f(X) = the mean of 1 - cosine over the pairs in X, or 0 if there is no pair.
+
+    Rows more than `window` apart count as wholly different, so a distant repetition costs nothing.
+    `None` compares all rows. With `times`, the window is on their scale. Two items always do best,
+    so optimizers fill the budget.
+
+    >>> round(DiversityReward([[1, 0], [1, 0], [0, 1], [1, 0]], window=2)([0, 1, 3]), 4)
+    0.3333
+    """
+
+    fills_budget = True
+
+    def __init__(self, features: Any, window: float | None = 20, times: Any = None) -> None:
+        rows = as_matrix(features, "features", dense=True)
+        self.n, self.labels = len(rows), labels_of(features)
+        times = np.arange(self.n) if times is None else as_numbers(times, "times", self.n, True)
+        if window is None or not self.n or as_amount(window, "window") >= np.ptp(times):
+            cosines = similarity_kernel(rows, dtype=float).T
+        else:
+            cosines = _cosines_within(rows, times, window)
+        self._overlap = PairSum(cosines, np.zeros(self.n), -2.0)
+
+    def value(self, chosen: np.ndarray) -> float:
+        pairs = len(chosen) * (len(chosen) - 1)
+        return 1 + self._overlap.value(chosen) / pairs if pairs else 0.0
+
+    def link(self, capacity: int) -> LinkedState:
+        return link_curved(self.n, self._overlap.link(capacity), PAIR_MEAN, 1.0)
+
+
+def _cosines_within(rows: np.ndarray, times: np.ndarray, window: float) -> Any:
+    from scipy.sparse import diags_array
+
+    order, n = times.argsort(kind="stable"), len(times)
+    unit, times = Comparison.of(rows, None, "cosine", None, float).left[order], times[order]
+    reach = int((np.searchsorted(times, times + window, "right") - np.arange(n)).max()) - 1
+    bands = [
+        np.einsum("ij,ij->i", unit[k:], unit[: n - k]) * (times[k:] <= times[: n - k] + window)
+        for k in range(reach + 1)
+    ]
+    in_time_order = diags_array(bands[:0:-1] + bands, offsets=range(-reach, reach + 1)).tocsr()
+    return in_time_order[order.argsort()][:, order.argsort()]
+
+
+class RepresentativenessReward(CompiledFunction):
+    """f(X) = exp(-mean over all rows of the squared distance to the nearest row of X), or 0.
+
+    Scale the features so that squared distances are near 1, as those of unit vectors are.
+
+    >>> round(RepresentativenessReward([[0], [1]])([0]), 4)  # exp(-1 / 2)
+    0.6065
+    """
+
+    is_monotone = True
+
+    def __init__(self, features: Any) -> None:
+        shares = distance_matrix(as_matrix(features, "features"), "sqeuclidean", dtype=float)
+        self.n, self.labels = len(shares), labels_of(features)
+        self._farthest = float(shares.max(initial=0))
+        np.subtract(self._farthest, shares, out=shares)
+        shares /= max(self.n, 1)
+        self._nearness = FacilityLocation(shares)
+        self.gain_work = self.n
+
+    def value(self, chosen: np.ndarray) -> float:
+        return math.exp(self._nearness.value(chosen) - self._farthest) if len(chosen) else 0.0
+
+    def link(self, capacity: int) -> LinkedState:
+        return link_curved(self.n, self._nearness.link(capacity), EXPONENTIAL, self._farthest)

@@ -1,0 +1,141 @@
+"""The rows of a dense or a sparse matrix, laid out so that one compiled loop serves both."""
+
+from __future__ import annotations
+
+import itertools
+import struct
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from submodsum.errors import SubmodsumError
+from submodsum.functions.checks import is_sparse
+from submodsum.functions.groups import Groups
+from submodsum.jit import NO_ALLOCATION, spliced
+
+BLOCK = 2**17  # entries that are copied at a time
+
+
+class Rows(NamedTuple):
+    """Row i holds `values[starts[i]:starts[i + 1]]`. A dense matrix has no `columns`."""
+
+    starts: np.ndarray
+    columns: np.ndarray | None
+    values: np.ndarray
+    width: int
+
+    @classmethod
+    def of(cls, matrix: Any) -> Rows:
+        """From an array with contiguous rows or a CSR matrix, whose values it shares."""
+        height, width = matrix.shape
+        if not is_sparse(matrix):
+            return cls(np.arange(height + 1) * width, None, matrix.reshape(-1), width)
+        starts, columns = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
+        return cls(starts, columns, np.ascontiguousarray(matrix.data), width)
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def mean_length(self) -> float:
+        return len(self.values) / max(self.height, 1)
+
+    @property
+    def fields(self) -> tuple[np.ndarray, Any, np.ndarray]:
+        """The `starts`, `columns` and `values` of a compiled state."""
+        return self.starts, self.width if self.columns is None else self.columns, self.values
+
+    def matrix(self) -> Any:
+        if self.columns is None:
+            return self.values.reshape(self.height, self.width)
+        from scipy.sparse import csr_array
+
+        return csr_array((self.values, self.columns, self.starts), (self.height, self.width))
+
+    def dense(self, items: np.ndarray) -> np.ndarray:
+        chosen = self.matrix()[items]
+        return chosen if self.columns is None else chosen.toarray()
+
+    def folded(self, operation: np.ufunc, items: np.ndarray, start: float, of: Any = None) -> Any:
+        """For each column, the chosen rows' entries (or `of` them) combined by an operation."""
+        result = np.full(self.width, start, float)
+        for columns, values in self._blocks(items):
+            values = values if of is None else of(values.astype(float))
+            if columns is None:
+                operation(result, operation.reduce(values, dtype=float), out=result)
+            else:
+                operation.at(result, columns, np.asarray(values, float))
+        return result
+
+    def _blocks(self, items: np.ndarray) -> Iterator[tuple[np.ndarray | None, np.ndarray]]:
+        step = int(BLOCK / (self.mean_length + 1)) + 1
+        for first in range(0, len(items), step):
+            block = items[first : first + step]
+            if self.columns is None:
+                yield None, self.matrix()[block]
+            else:
+                _, where = Groups(self.starts, self.columns).places_of(block)
+                yield self.columns[where], self.values[where]
+
+
+def are_sets(data: Any) -> bool:
+    """Whether this is a collection of concepts for each item, as opposed to a matrix."""
+    return not hasattr(data, "shape") or len(data.shape) == 1
+
+
+def incidence(sets: Any, name: str) -> tuple[Rows, list[Any] | None]:
+    """A row of ones for each set, and each column's concept unless concepts are column numbers."""
+    sets = sets.values() if isinstance(sets, Mapping) else sets
+    try:
+        sets = [s if type(s) is set else _distinct(s) for s in sets]
+    except TypeError as error:
+        raise SubmodsumError(f"{name} needs a set of concepts for each item: {error}") from error
+    starts = np.fromiter(itertools.accumulate(map(len, sets), initial=0), np.int64, len(sets) + 1)
+    columns, concepts = _as_columns(sets, int(starts[-1])), None
+    if columns is None:
+        # Sorted, because the order within a set of strings differs from one process to the next.
+        concepts = sorted(set().union(*sets), key=repr)
+        index = {concept: column for column, concept in enumerate(concepts)}
+        ordered = (sorted(map(index.__getitem__, concepts_of)) for concepts_of in sets)
+        columns = np.fromiter(itertools.chain.from_iterable(ordered), np.int32, starts[-1])
+    return Rows(starts, columns, np.ones(len(columns)), int(columns.max(initial=-1)) + 1), concepts
+
+
+def _distinct(concepts: Any) -> Any:
+    if isinstance(concepts, str):
+        raise TypeError(f"{concepts!r} is text, so split it or put it in a set")
+    return set(concepts.tolist() if isinstance(concepts, np.ndarray) else concepts)
+
+
+def _as_columns(sets: list[Any], count: int) -> np.ndarray | None:
+    """The concepts, if all are whole numbers that are small enough to be column numbers."""
+    flat: list[Any] = []
+    for concepts in sets:
+        flat += concepts
+    try:
+        columns = np.frombuffer(struct.pack(f"{count}i", *flat), np.int32)
+    except struct.error:
+        return None
+    return columns if columns.view(np.uint32).max(initial=0) < 100 * count + 10**6 else None
+
+
+@spliced
+def places(starts: np.ndarray, row: int) -> range:
+    """Where a row's values are. Unsigned indices spare the check for negative ones."""
+    return range(np.uint64(starts[row]), np.uint64(starts[row + 1]))
+
+
+def column_at(columns: Any, row: int, place: int) -> int:
+    """The column of a value. In compiled code alone, where `columns` may be a dense width."""
+    raise NotImplementedError
+
+
+@overload(column_at, jit_options=NO_ALLOCATION | {"forceinline": True}, strict=False)
+def _column_at(columns: Any, row: Any, place: Any) -> Any:
+    if isinstance(columns, types.Array):
+        return lambda columns, row, place: np.uint64(columns[place])
+    return lambda columns, row, place: place - np.uint64(row * columns)
