@@ -39,7 +39,7 @@ from .io.references import write_references as write_references
 from .objectives.terms import annotation_terms as annotation_terms
 from .optimize.constraints import GroupLimits as GroupLimits
 from .optimize.maximize import maximize as maximize
-from .optimize.problem import Selection as Selection
+from .optimize.selection import Selection as Selection
 from .references.generate import generate_references as generate_references
 
 __version__: str

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from submodsum.errors import SubmodsumError
 from submodsum.functions import handles
 from submodsum.functions.checks import as_items
-from submodsum.functions.handles import add, add_gains_to, remove
+from submodsum.functions.handles import add, add_gains_to, gain, remove
 from submodsum.jit import compiled_in_place
 
 
@@ -74,16 +74,19 @@ class LinkedState:
     def add(self, item: int) -> None:
         self._set([item], True)
 
-    def add_all(self, items: Any) -> None:
-        self._set(items, True)
+    def add_all(self, items: Any) -> np.ndarray:
+        """Add the items in turn, and return the gain of each at its time."""
+        return self._set(items, True)
 
     def remove(self, item: int) -> None:
         self._set([item], False)
 
-    def _set(self, items: Any, is_added: bool) -> None:
+    def _set(self, items: Any, is_added: bool) -> np.ndarray:
         items = as_items(items, len(self._is_chosen))
+        gains = np.zeros(len(items))
         with python_errors():
-            _add_or_remove(self.handle, items, is_added, self._is_chosen)
+            _add_or_remove(self.handle, items, is_added, self._is_chosen, gains)
+        return gains
 
 
 @compiled_in_place
@@ -92,9 +95,12 @@ def _add_gains(state: int, items: np.ndarray, totals: np.ndarray) -> None:
 
 
 @compiled_in_place
-def _add_or_remove(state: int, items: np.ndarray, is_added: bool, is_chosen: np.ndarray) -> None:
-    for item in items:
+def _add_or_remove(
+    state: int, items: np.ndarray, is_added: bool, is_chosen: np.ndarray, gains: np.ndarray
+) -> None:
+    for k, item in enumerate(items):
         if is_added and not is_chosen[item]:
+            gains[k] = gain(state, item)
             add(state, item)
         elif is_chosen[item] and not is_added:
             remove(state, item)

@@ -9,7 +9,8 @@ from submodsum.errors import unknown_choice
 from submodsum.optimize.exact import exact
 from submodsum.optimize.greedy import greedy, group_greedy, lazy_greedy
 from submodsum.optimize.local_search import iterated_local_search, swap
-from submodsum.optimize.problem import Found, Problem, Selection
+from submodsum.optimize.problem import Found, Problem
+from submodsum.optimize.selection import Selection
 
 METHODS: dict[str, Callable[[Problem], Found]] = {
     "greedy": greedy,
@@ -33,7 +34,7 @@ def maximize(
     """Choose the set of highest value within a budget.
 
     Without `costs` the budget counts items. Items in `initial` are in the set from the start, and
-    count against neither the budget nor the limits. The options are:
+    cost nothing. The options are:
 
     - `candidates`: the only items that may be chosen.
     - `limits`: `GroupLimits` that hold beside the budget.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import numbers
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,29 +13,17 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.base import Mixture
-from submodsum.functions.checks import as_numbers, as_set
+from submodsum.functions.checks import as_amount, as_count, as_numbers, as_set
 from submodsum.functions.groups import NO_GROUPS, Groups
+from submodsum.functions.labels import aligned
+from submodsum.functions.state import LinkedState
+from submodsum.optimize.bounds import caps_of, gains_along, least_bound
 from submodsum.optimize.constraints import GroupLimits
+from submodsum.optimize.selection import Selection
 
 Stop = Literal["zero", "negative", "never"]
 ROUNDING = 1e-10  # costs that sum to the budget on paper must fit
 _LEAST_GAIN = {"zero": math.ulp(0), "negative": 0.0, "never": -np.finfo(float).max}
-
-
-@dataclass(frozen=True)
-class Selection:
-    """`items` are in the order chosen, each with its gain at the time, and without `initial`.
-
-    `value` is that of the whole set, with `initial`. `method` is what ran. `upper_bound`, where a
-    method proves one, is a value that no allowed set exceeds.
-    """
-
-    items: list[int]
-    gains: list[float]
-    value: float
-    cost: float
-    method: str
-    upper_bound: float | None = None
 
 
 class Found(NamedTuple):
@@ -61,6 +49,7 @@ class Problem:
     seed: int
     effort: float
     good_enough: float
+    epsilon: float | None
 
     @classmethod
     def of(
@@ -77,15 +66,14 @@ class Problem:
         stop: Stop | None = None,
         effort: float = 1.0,
         good_enough: float = math.inf,
+        epsilon: float | None = None,
     ) -> Problem:
         """Check the arguments of `maximize`, which describes them."""
         mixture = function if isinstance(function, Mixture) else Mixture([function])
         n = mixture.n
-        _check_budget(budget, is_count=costs is None)
-        if not 0 <= effort < math.inf:
-            raise SubmodsumError(f"effort is {effort}, but must be finite and not negative.")
-        if not isinstance(seed, int | np.integer) or seed < 0:
-            raise SubmodsumError(f"seed is {seed!r}, but must be a whole number from 0.")
+        check_budget(budget, is_count=costs is None)
+        if epsilon is not None and not 1e-9 <= as_amount(epsilon, "epsilon") < 1:
+            raise SubmodsumError(f"epsilon is {epsilon}, but must lie between 0 and 1.")
         stop = stop or _natural_stop(mixture, is_count=costs is None)
         if stop not in _LEAST_GAIN:
             raise unknown_choice("stop", stop, _LEAST_GAIN)
@@ -94,14 +82,18 @@ class Problem:
         if candidates is not None:
             is_candidate[as_set(candidates, n, "candidates")] = True
         held = np.zeros(0, np.int64) if initial is None else as_set(initial, n, "initial")
-        is_candidate[held] = False
+        is_candidate[held] = is_candidate[list(mixture.excluded)] = False
         limit_groups, capacities, amounts = (
-            (NO_GROUPS, np.zeros(0), np.zeros(n)) if limits is None else limits.checked(n)
+            (NO_GROUPS, np.zeros(0), np.zeros(n))
+            if limits is None
+            else limits.checked(n, mixture.labels, held)
         )
+        if costs is not None:
+            costs = as_numbers(aligned(costs, mixture.labels, "costs"), "costs", n).copy()
         return cls(
             function=mixture,
             budget=budget * (1 + ROUNDING),
-            costs=np.ones(n) if costs is None else as_numbers(costs, "costs", n).copy(),
+            costs=np.ones(n) if costs is None else costs,
             initial=held,
             is_candidate=is_candidate,
             groups=mixture.all_synergies if groups is None else Groups.of(groups, n),
@@ -109,9 +101,10 @@ class Problem:
             limit_capacities=capacities * (1 + ROUNDING),
             limit_amounts=amounts.copy(),
             least_gain=_LEAST_GAIN[stop],
-            seed=int(seed),
-            effort=effort,
+            seed=as_count(seed, "seed", 0),
+            effort=as_amount(effort, "effort"),
             good_enough=good_enough,
+            epsilon=epsilon,
         )
 
     @property
@@ -130,19 +123,69 @@ class Problem:
             self.initial
         )
 
+    @property
+    def free(self) -> np.ndarray:
+        """The candidates that the budget can pay for."""
+        return np.flatnonzero(self.is_candidate & (self.costs <= self.budget))
+
+    @property
+    def prices(self) -> np.ndarray:
+        """The costs, but above 0, so that gains can be divided by them."""
+        return np.maximum(self.costs, 1e-12 * self.budget)
+
+    @property
+    def can_lead_on(self) -> bool:
+        return _can_lead_on(self.function)
+
+    def among(self, items: np.ndarray) -> Problem:
+        """The same problem with these candidates alone."""
+        is_candidate = np.zeros(self.n, bool)
+        is_candidate[items] = True
+        return replace(self, is_candidate=is_candidate)
+
+    def refuse_limits(self, method: str) -> None:
+        if len(self.limit_groups):
+            raise SubmodsumError(f'The method "{method}" takes no limits. Use "lazy" or "local".')
+
+    def start(self) -> LinkedState:
+        """A state that holds the initial items."""
+        state = self.function.link(self.capacity)
+        state.add_all(self.initial)
+        return state
+
+    def found(self, items: np.ndarray) -> Found:
+        """Items, with the gain of each in that order."""
+        return Found(items, self.start().add_all(items))
+
     def selection(self, found: Found, method: str) -> Selection:
-        value = self.function.value(np.sort(np.concatenate([self.initial, found.items])))
+        function, items = self.function, found.items.tolist()
+        value = function.value(np.sort(np.concatenate([self.initial, found.items])))
+        bound: Any = found.upper_bound
+        if bound is None and function.is_monotone and function.is_submodular:
+            bound = partial(self._upper_bound, found.items)
         return Selection(
-            items=found.items.tolist(),
+            items=items,
             gains=found.gains.tolist(),
             value=float(value),
             cost=float(self.costs[found.items].sum()),
             method=method,
-            upper_bound=None if found.upper_bound is None else max(found.upper_bound, float(value)),
+            labels=items.copy() if function.labels is None else [function.labels[i] for i in items],
+            bound=bound,
         )
 
+    def _upper_bound(self, items: np.ndarray) -> float:
+        free, groups, caps = self.free, self.limit_groups, None
+        budget = self.budget
+        if self.has_equal_costs and len(free):
+            budget = (self.capacity - len(self.initial)) * self.costs[0]
+            if len(groups) and groups.are_disjoint() and (self.limit_amounts == 1).all():
+                caps = caps_of(groups, self.limit_capacities, self.n, free)
+        values, gains = gains_along(self.start(), items, free)
+        added = least_bound(values, gains, self.costs[free], budget, caps)
+        return self.function.value(self.initial) + added
 
-def _check_budget(budget: float, is_count: bool) -> None:
+
+def check_budget(budget: float, is_count: bool) -> None:
     if not isinstance(budget, numbers.Real) or not 0 < float(budget) < math.inf:
         raise SubmodsumError(f"The budget is {budget!r}, but must be a finite number above 0.")
     if is_count and budget % 1:
@@ -154,6 +197,9 @@ def _check_budget(budget: float, is_count: bool) -> None:
 def _natural_stop(mixture: Mixture, is_count: bool) -> Stop:
     if mixture.fills_budget:
         return "never"
-    # A gain of 0 is not worth paying for, unless it may lead to others.
-    can_lead_on = any(not term.is_submodular and term.synergies is None for term in mixture.terms)
-    return "negative" if is_count or can_lead_on else "zero"
+    return "negative" if is_count or _can_lead_on(mixture) else "zero"
+
+
+def _can_lead_on(mixture: Mixture) -> bool:
+    """Whether a gain of 0 may be worth paying for, as it can lead to others."""
+    return any(not term.is_submodular and term.synergies is None for term in mixture.terms)

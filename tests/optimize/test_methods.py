@@ -38,7 +38,8 @@ def is_allowed(items, budget, costs=None, initial=(), limits=None, candidates=ra
 
 def optimum(f, request):
     subsets = (s for k in range(N + 1) for s in itertools.combinations(range(N), k))
-    return max(f([*request.get("initial", ()), *s]) for s in subsets if is_allowed(s, **request))
+    allowed = (s for s in subsets if is_allowed(s, **request) and f.excluded.isdisjoint(s))
+    return max(f([*request.get("initial", ()), *s]) for s in allowed)
 
 
 @every_function
@@ -86,7 +87,10 @@ def test_greedy_and_lazy_make_the_textbook_choices(name, seed):
     f = FUNCTIONS[name](np.random.default_rng(seed), 14)
     chosen = []
     while len(chosen) < 6:
-        gains = [-np.inf if i in chosen else f([*chosen, i]) - f(chosen) for i in range(f.n)]
+        gains = [
+            -np.inf if i in {*chosen, *f.excluded} else f([*chosen, i]) - f(chosen)
+            for i in range(f.n)
+        ]
         if max(gains) < 0 and not f.fills_budget:
             break
         chosen.append(int(np.argmax(np.round(gains, 9))))
@@ -98,7 +102,7 @@ def test_greedy_and_lazy_make_the_textbook_choices(name, seed):
 def test_no_single_swap_improves_on_the_swap_method(name):
     f = FUNCTIONS[name](np.random.default_rng(3), 14)
     best = ss.maximize(f, 4, method="swap")
-    for out, new in itertools.product(best.items, set(range(f.n)) - set(best.items)):
+    for out, new in itertools.product(best.items, set(range(f.n)) - {*best.items, *f.excluded}):
         assert f([new, *(set(best.items) - {out})]) <= best.value + 1e-9
 
 
