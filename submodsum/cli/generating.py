@@ -71,7 +71,7 @@ _OPTIONS = {
     "min_quality": click.option(
         "--min-quality",
         type=float,
-        default=0.92,
+        default=0.91,
         show_default=True,
         help="The least share of the best value found that a reference must reach.",
     ),

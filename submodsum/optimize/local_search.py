@@ -22,7 +22,8 @@ from submodsum.optimize.prices import ROUNDS, Tolls, fill_under_tolls, open_toll
 from submodsum.optimize.problem import Found, Problem
 
 EXCHANGES = 1000  # at an effort of 1
-PYTHON_SLOWDOWN = 50
+PYTHON_SLOWDOWN = 50  # a term in plain Python gets that many times fewer
+DIP = 0.1  # of the mean value of a chosen item
 IMPROVEMENT = 1e-12  # relative; anything less is rounding
 
 
@@ -116,9 +117,6 @@ def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough:
         if basket.value[0] > best + IMPROVEMENT * abs(best):
             best = basket.value[0]
             copy(basket.chosen, trial.best)
-
-
-DIP = 0.1
 
 
 @inner

@@ -15,8 +15,7 @@ from submodsum.optimize.moves import Moves, fill, rate_openings
 from submodsum.optimize.problem import Problem
 
 ROUNDS = 8
-STEP = 0.5
-POW = 0.5
+STEP = 0.2
 
 
 class Tolls(NamedTuple):
@@ -28,14 +27,12 @@ class Tolls(NamedTuple):
     base_prices: np.ndarray
     base_opening: np.ndarray
     rounds: int
-    step: float
-    pow: float
 
 
 def open_tolls(problem: Problem, rates: np.ndarray, rounds: int) -> Tolls:
     """The search starts from `rates`, and leaves its last ones there."""
     by_limit, by_item = np.empty((2, len(rates))), np.empty((2, problem.n))
-    return Tolls(rates, by_limit[0], by_limit[1], by_item[0], by_item[1], rounds, STEP, POW)
+    return Tolls(rates, by_limit[0], by_limit[1], by_item[0], by_item[1], rounds)
 
 
 @inner
@@ -85,7 +82,7 @@ def _adjust(basket: Basket, tolls: Tolls) -> bool:
     scarce, has_moved = 0, False
     for turned_away in basket.turned_away:
         scarce += turned_away > 0
-    step = tolls.step / max(scarce, 1) ** tolls.pow
+    step = STEP / max(scarce, 1) ** 0.5  # an item is in many scarce limits, and pays for each
     for limit in range(len(tolls.rates)):
         excess = basket.turned_away[limit] if basket.turned_away[limit] else -basket.slack[limit]
         rate = max(tolls.rates[limit] + step * min(excess / tolls.capacities[limit], 0.5), 0.0)

@@ -6,7 +6,7 @@ search does. Here that happens once.
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,19 @@ from submodsum.optimize.local_search import exchanges_for, open_trial, search_lo
 from submodsum.optimize.moves import open_moves
 from submodsum.optimize.prices import open_tolls
 from submodsum.optimize.problem import ROUNDING, Problem
+
+
+class Limits(NamedTuple):
+    """Item i uses amounts[i] of each limit that `of_items` lists for it.
+
+    The pricing of the limits starts from `tolls`, and updates them in each of its `rounds`.
+    """
+
+    of_items: Groups
+    amounts: np.ndarray
+    capacities: np.ndarray
+    tolls: np.ndarray
+    rounds: int
 
 
 class Reweighting:
@@ -45,16 +58,7 @@ class Reweighting:
         self._moves = open_moves(problem, problem.groups)
         self._prices = self._moves.prices.copy()
         self._trial = open_trial(problem)
-
-    def set_limits(self, limits_of: Groups, capacities: np.ndarray, amounts: np.ndarray) -> None:
-        """From now on, item i uses amounts[i] of each limit that `limits_of` lists for it."""
-        self._basket = self._basket._replace(
-            limit_starts=limits_of.starts,
-            limits=limits_of.members,
-            amounts=amounts,
-            slack=capacities * (1 + ROUNDING),
-            turned_away=np.zeros(len(capacities)),
-        )
+        self._no_tolls = open_tolls(problem, np.zeros(len(problem.limit_groups)), 1)
 
     def solve(
         self,
@@ -62,30 +66,30 @@ class Reweighting:
         effort: float,
         good_enough: float = math.inf,
         handicaps: np.ndarray | float = 0.0,
-        tolls: np.ndarray | None = None,
-        rounds: int = 1,
+        limits: Limits | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
         """The items in ascending order, and the unweighted value of each term.
 
         `handicaps` make items look dearer by that share, which steers the search but not its goal.
-        `tolls` on the limits are where their pricing starts, and are updated over the `rounds`.
         """
         for side, stored in zip(self._sides, self._weights, strict=True):
             stored[:] = weights[side]
         problem, basket, values = self._problem, self._basket, self._at_start.copy()
         np.multiply(self._prices, 1 + handicaps, out=self._moves.prices)
         basket.room[0], basket.value[0] = problem.budget, 0.0
-        rates = np.zeros(len(basket.slack)) if tolls is None else tolls
+        tolls = self._no_tolls
+        if limits is not None:
+            tolls = open_tolls(problem, limits.tolls, limits.rounds)
+            basket = basket._replace(
+                limit_starts=limits.of_items.starts,
+                limits=limits.of_items.members,
+                amounts=limits.amounts,
+                slack=limits.capacities * (1 + ROUNDING),
+                turned_away=np.zeros(len(limits.capacities)),
+            )
         exchanges, enough = exchanges_for(problem, effort), good_enough - weights @ values
         with python_errors():
-            search_locally(
-                basket,
-                self._moves,
-                open_tolls(problem, rates, rounds),
-                self._trial,
-                exchanges,
-                enough,
-            )
+            search_locally(basket, self._moves, tolls, self._trial, exchanges, enough)
             items = np.sort(basket.chosen[1 : basket.chosen[0] + 1])
             _empty(basket, self._handles, values)
         return items, values

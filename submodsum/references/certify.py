@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from submodsum.optimize.maximize import maximize
 from submodsum.references.objective import Objective, Summary
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,15 @@ from submodsum.objectives.terms import Terms
 from submodsum.parallel import Progress, no_progress
 from submodsum.references.certify import certified_shares
 from submodsum.references.model import Reference, References
-from submodsum.references.objective import Objective, Summary
+from submodsum.references.objective import Summary
 from submodsum.references.request import Request
 from submodsum.references.strategies import STRATEGIES, WeightSearch
+from submodsum.references.turns import take_turns
 from submodsum.references.variety import Variety
 from submodsum.timeline import DEFAULT_BUDGET, Budget
 
-TRIALS = 36
-EFFORT = 0.0
+TRIALS = 36  # weights tried in one batch, over all lengths
+LEAST_TRIALS = 12  # at one length
 
 
 def generate_references(
@@ -45,13 +47,16 @@ def generate_references(
     terms = Terms(annotation, request.length.costs(annotation.timeline), request.events_by_name)
     rng = np.random.default_rng(seed)
     objectives = request.objectives(terms)
-    models = _models(request, objectives, rng, lambda: progress(0, n))
+    searches = [WeightSearch(o, request.weight_floor(o), rng) for o in objectives]
+    variety = Variety(annotation.timeline.durations, request.max_overlap, request.min_quality, rng)
+    # A few references can afford more exchanges each.
+    made = take_turns(
+        _batches(request, searches), searches, partial(variety.add, effort=max(1 / n - 0.01, 0))
+    )
 
     steps = n * (2 if request.certify else 1)
-    variety = Variety(annotation.timeline.durations, request.max_overlap, rng)
-    effort = min(max(EFFORT / n, EFFORT / 100), 1)
     summaries = []
-    for summary in itertools.islice(variety.references(models, request.min_quality, effort), n):
+    for summary in itertools.islice(made, n):
         summaries.append(summary)
         progress(len(summaries), steps)
     if not summaries:
@@ -80,24 +85,17 @@ def generate_references(
     )
 
 
-def _models(
-    request: Request,
-    objectives: list[Objective],
-    rng: np.random.Generator,
-    on_trial: Callable[[], None],
-) -> list[Summary]:
-    """A summary for each set of weights that references are made for, with lengths in turn."""
-    n_trials = max(TRIALS // len(objectives), 12)
-    by_length = []
-    for objective in objectives:
-        search = WeightSearch(objective, request.weight_floor(objective), rng, on_trial)
-        has_choice = np.count_nonzero(search.floor == 0) > 1 and search.floor.sum() < 1 - 1e-9
-        by_length.append(
-            STRATEGIES[request.strategy](search, n_trials)
-            if has_choice
-            else search.try_all(search.draw(1))
-        )
-    return [model for turn in itertools.zip_longest(*by_length) for model in turn if model]
+def _batches(request: Request, searches: list[WeightSearch]) -> Iterator[list[Summary]]:
+    """Summaries that stand for the weights to make references for, with the lengths in turn."""
+    n_trials = max(TRIALS // len(searches), LEAST_TRIALS)
+    by_length = [
+        STRATEGIES[request.strategy](search, n_trials)
+        if search.has_choice
+        else iter([[search.objective.solve(search.centre)]])
+        for search in searches
+    ]
+    for batches in itertools.zip_longest(*by_length, fillvalue=[]):
+        yield [model for turn in itertools.zip_longest(*batches) for model in turn if model]
 
 
 def _reference(
@@ -111,7 +109,7 @@ def _reference(
         timeline,
         budget_seconds=objective.budget if is_time else None,
         budget_units=None if is_time else math.floor(objective.budget),
-        weights=dict(zip(objective.names, summary.weights.tolist(), strict=True)),
+        weights=summary.named_weights,
         measures={name: round(value, 2) for name, value in measures.items()},
         certified_share=None if share is None else math.floor(share * 1e4 + 1e-6) / 1e4,
     )

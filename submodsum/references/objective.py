@@ -14,6 +14,9 @@ from submodsum.metrics.annotated import TERM_OF, measure_all
 from submodsum.objectives.terms import Terms
 from submodsum.optimize.reweighting import Reweighting
 
+# Greedy errs most on short videos, where exchanges also cost least. This is divided by the units.
+SMALL_VIDEO_EFFORT = 0.8
+
 
 class Objective:
     """A term whose best at this length is 0 is dropped. Weights follow the order of `names`."""
@@ -46,7 +49,8 @@ class Objective:
     def mixture(self, weights: np.ndarray) -> Mixture:
         return Mixture(self.functions, weights / self.bests)
 
-    def solve(self, weights: np.ndarray, effort: float, **options: Any) -> Summary:
+    def solve(self, weights: np.ndarray, effort: float = 0.0, **options: Any) -> Summary:
+        effort += SMALL_VIDEO_EFFORT / len(self.terms.costs)
         found, values = self.search.solve(weights / self.bests, effort, **options)
         if len(units := self._without_stray_units(found)) < len(found):
             values = np.array([function(units.tolist()) for function in self.functions])
@@ -93,9 +97,19 @@ class Summary:
     shares: np.ndarray
 
     @property
+    def named_weights(self) -> dict[str, float]:
+        return dict(zip(self.objective.names, self.weights.tolist(), strict=True))
+
+    @property
     def value(self) -> float:
         return float(self.weights @ self.shares)
 
     @cached_property
     def length(self) -> float:
         return float(self.objective.terms.annotation.timeline.durations[self.units].sum())
+
+    @property
+    def quality(self) -> float:
+        """Its share of the best value that is known for its weights and length."""
+        best = self.objective.best_known(self.weights)
+        return self.value / best if best > 0 else 1.0

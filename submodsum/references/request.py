@@ -45,7 +45,7 @@ class Request:
     terms: Sequence[Any] | Mapping[str, Any] | None = None
     weights: Sequence[float] | Mapping[str, float] | None = None
     max_overlap: float = 0.7
-    min_quality: float = 0.92
+    min_quality: float = 0.91
     certify: bool = False
     events_by_name: bool = False
     candidates: Iterable[int] | None = None

@@ -2,82 +2,85 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from submodsum.references.objective import Objective, Summary
 
-SCOUTING_EFFORT = 0.004
 REFINEMENTS = 3
-ALPHA = 1.5
-NASH_NEARNESS = 0.6  # the share of Nash's own weights in those around it
+NASH_NEARNESS = 0.5  # the share of Nash's own weights in those around it
 
 
-@dataclass
 class WeightSearch:
     """Tries weights at one length. Each is `floor`, plus a split of what that leaves."""
 
-    objective: Objective
-    floor: np.ndarray
-    rng: np.random.Generator
-    on_trial: Callable[[], None]
+    def __init__(self, objective: Objective, floor: np.ndarray, rng: np.random.Generator) -> None:
+        self.objective, self.floor, self.rng = objective, floor, rng
+        self._is_open = floor == 0
+        self._spare = round(1 - floor.sum(), 9)
+        self.has_choice = bool(self._is_open.sum() > 1 and self._spare > 0)
+        centre = floor + self._is_open * self._spare / max(self._is_open.sum(), 1)
+        self.centre = centre / centre.sum()
+        self._earlier_scores: list[np.ndarray] = []
 
     def draw(self, count: int) -> np.ndarray:
-        is_open = self.floor == 0
+        """Random weights, with lopsided ones favoured, since the ends of the front lie there."""
         weights = np.tile(self.floor, (count, 1))
-        if is_open.any():
-            # Like an even draw over the simplex, but with fewer weights that switch a term off.
-            splits = self.rng.dirichlet(np.full(is_open.sum(), ALPHA), count)
-            splits[0] = 1 / is_open.sum()
-            weights[:, is_open] = (1 - self.floor.sum()) * splits
-        return weights / weights.sum(axis=1, keepdims=True)
+        splits = self.rng.dirichlet(np.full(self._is_open.sum(), 0.5), count)
+        weights[:, self._is_open] = self._spare * splits
+        return weights
 
     def try_all(self, weights: np.ndarray) -> list[Summary]:
-        trials = []
-        for row in weights:
-            trials.append(self.objective.solve(row, SCOUTING_EFFORT))
-            self.on_trial()
-        return trials
+        return [self.objective.solve(row) for row in weights]
 
     def front(self, n_trials: int) -> tuple[list[Summary], np.ndarray]:
-        """The trials that no other beats on every score, and their scores.
+        """Those of some new trials that no trial so far beats on every score, and their scores.
 
         Events and importance compete almost linearly, so most weights give one extreme or the
         other. Half of the trials therefore go between two earlier ones that have a gap between.
         """
-        trials = self.try_all(self.draw(n_trials // 2))
+        drawn = self.draw(n_trials // 2)
+        if not self._earlier_scores:
+            drawn[0] = self.centre
+        trials = self.try_all(drawn)
         scores = self.objective.scores(trials)
         for _ in range(REFINEMENTS):
             weights = np.array([trial.weights for trial in trials])
             more = self.try_all(_into_gaps(weights, scores, n_trials // (2 * REFINEMENTS)))
             trials, scores = trials + more, np.vstack([scores, self.objective.scores(more)])
-        kept = np.flatnonzero(is_pareto_optimal(scores))
-        return [trials[k] for k in kept], scores[kept]
+        is_kept = is_pareto_optimal(np.vstack([scores, *self._earlier_scores]))[: len(scores)]
+        self._earlier_scores.append(scores[is_kept])
+        return [trials[k] for k in np.flatnonzero(is_kept)], scores[is_kept]
 
 
-def pareto(search: WeightSearch, n_trials: int) -> list[Summary]:
-    """The front, ordered so that any first few cover it: each is farthest from those before."""
+def pareto(search: WeightSearch, n_trials: int) -> Iterator[list[Summary]]:
+    """Ever more of the front. In a batch, each is farthest from those before, so a few cover it."""
+    while True:
+        front, scores = search.front(n_trials)
+        order = [_nash_index(scores)] if front else []
+        distances = np.full(len(front), np.inf)
+        while len(order) < len(front):
+            distances = np.minimum(distances, np.linalg.norm(scores - scores[order[-1]], axis=1))
+            distances[order[-1]] = -1
+            order.append(int(distances.argmax()))
+        yield [front[k] for k in order]
+
+
+def nash(search: WeightSearch, n_trials: int) -> Iterator[list[Summary]]:
+    """The weights with the highest product of scores, and then ever more that are near them."""
     front, scores = search.front(n_trials)
-    order = [_nash_index(scores)]
-    distances = np.full(len(front), np.inf)
-    while len(order) < len(front):
-        distances = np.minimum(distances, np.linalg.norm(scores - scores[order[-1]], axis=1))
-        distances[order[-1]] = -1
-        order.append(int(distances.argmax()))
-    return [front[k] for k in order]
+    first = [front[_nash_index(scores)]]
+    pull = NASH_NEARNESS * first[0].weights
+    while True:
+        yield first + search.try_all(pull + (1 - NASH_NEARNESS) * search.draw(n_trials // 2))
+        first = []
 
 
-def nash(search: WeightSearch, n_trials: int) -> list[Summary]:
-    """The weights with the highest product of scores, and then some near them."""
-    front, scores = search.front(n_trials)
-    best = front[_nash_index(scores)]
-    around = NASH_NEARNESS * best.weights + (1 - NASH_NEARNESS) * search.draw(n_trials // 2)
-    return [best, *search.try_all(around)]
-
-
-STRATEGIES = {"pareto": pareto, "nash": nash}
+STRATEGIES: dict[str, Callable[[WeightSearch, int], Iterator[list[Summary]]]] = {
+    "pareto": pareto,
+    "nash": nash,
+}
 
 
 def is_pareto_optimal(scores: np.ndarray) -> np.ndarray:
