@@ -51,13 +51,13 @@ def feature_terms(task: Task, names: Iterable[str] | None = None) -> dict[str, S
 
 
 def dpp(task: Task) -> list[int]:
-    """Maximize log det(I + L) for L = quality * similarity * quality, as a DPP decomposes."""
+    """Greedily maximize log det(I + L) for L = quality * similarity * quality, as a DPP decomposes."""
     _check_pairwise(task, "dpp")
     worth = _worth(task)
     quality = np.sqrt(worth / (worth.mean() or 1))
     kernel = similarities(task.vectors, task.vectors)
     kernel *= np.outer(quality, quality)
-    return task.maximize(LogDeterminant(kernel))
+    return task.maximize(LogDeterminant(kernel), method="lazy")
 
 
 def _worth(task: Task) -> np.ndarray:
