@@ -35,7 +35,10 @@ class Clock:
         if not 0 < self.n_frames <= MAX_FRAMES:
             raise SubmodsumError(f"{self.n_frames} frames: expected from 1 to {MAX_FRAMES:,}.")
         if self.edges is not None and not (
-            self.edges.shape == (self.n_frames + 1,) and (np.diff(self.edges) > 0).all()
+            self.edges.shape == (self.n_frames + 1,)
+            and self.edges.dtype.kind in "fi"
+            and np.isfinite(self.edges).all()
+            and (np.diff(self.edges) > 0).all()
         ):
             raise SubmodsumError(
                 f"The {self.n_frames} frames need one rising time each, and an end."

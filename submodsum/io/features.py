@@ -1,12 +1,9 @@
 """Feature files: our `.npz`, which keeps the whole record, and a bare table in `.npy`."""
 
 import json
-import zipfile
-import zlib
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -124,7 +121,7 @@ def read_arrays(path: PathLike) -> dict[str, np.ndarray]:
                 return {name: np.asarray(loaded[name]) for name in loaded.files}
     except OSError as error:
         raise SubmodsumError(f"{path}: cannot read it: {error.strerror or error}.") from error
-    except (ValueError, EOFError, MemoryError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # zipfile and NumPy raise a dozen kinds for damaged bytes
         raise SubmodsumError(
             f"{path}: not a whole NumPy file of plain numbers. It may be cut short, or hold "
             "pickled objects, which are never loaded. Save a table of numbers with numpy.save."

@@ -15,6 +15,7 @@ _BLANK = 0.02  # the contrast below which a frame is taken for part of a fade
 
 def k_means(task: Task) -> Keyframes:
     """The row nearest each centre, with as many clusters as there is room for units."""
+    task.limit_units("k-means")
     return task.around_keyframes(*_cluster(task.rows, _room(task), task.seed))
 
 
@@ -23,6 +24,7 @@ def k_medoids(task: Task) -> Keyframes:
     from submodsum.functions.facility_location import FacilityLocation
     from submodsum.optimize.maximize import maximize
 
+    task.limit_units("k-medoids")
     rows, unit_of = task.rows, task.unit_of_row
     candidates, _ = _nearest_to_centres(rows, unit_of, task.vectors)
     distances = np.sqrt(squared_distances(rows[served(len(rows))], rows[candidates]))

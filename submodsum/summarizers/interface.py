@@ -126,6 +126,13 @@ class Task:
             raise SubmodsumError(f"{method} needs a video or its features, not an annotation.")
         return self.features
 
+    def limit_units(self, method: str, most: int = 50_000) -> None:
+        if len(self) > most:
+            raise SubmodsumError(
+                f"{method} takes up to {most:,} units, but there are {len(self):,}. "
+                "Make them longer, as with: --segments uniform --length 30"
+            )
+
     def unit_scores(self, scores: ArrayLike) -> np.ndarray:
         """Each unit's mean frame score, given a score for each row."""
         if self.features is None or self.edges is None:

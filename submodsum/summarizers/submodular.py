@@ -52,7 +52,7 @@ def feature_terms(task: Task, names: Iterable[str] | None = None) -> dict[str, S
 
 def dpp(task: Task) -> list[int]:
     """Greedily maximize log det(I + L) for L = quality * similarity * quality, as a DPP decomposes."""
-    _check_pairwise(task, "dpp")
+    task.limit_units("dpp", MAX_PAIRWISE_UNITS)
     worth = _worth(task)
     quality = np.sqrt(worth / (worth.mean() or 1))
     kernel = similarities(task.vectors, task.vectors)
@@ -69,18 +69,11 @@ def _worth(task: Task) -> np.ndarray:
 
 
 def _representativeness(task: Task) -> SetFunction:
+    task.limit_units("Representativeness")
     units = served(len(task))
-    similarity = similarities(task.vectors[units], task.vectors)
-    similarity *= task.timeline.durations[units, None]
-    return FacilityLocation(similarity)
-
-
-def _check_pairwise(task: Task, method: str) -> None:
-    if len(task) > MAX_PAIRWISE_UNITS:
-        raise SubmodsumError(
-            f"{method} compares all pairs of units, and takes up to {MAX_PAIRWISE_UNITS:,}, not "
-            f"{len(task):,}. Use longer segments, or the default method."
-        )
+    offers = similarities(task.vectors, task.vectors[units])
+    offers *= task.timeline.durations[units]
+    return FacilityLocation(offers.T)
 
 
 _TERMS: dict[str, Callable[[Task], SetFunction]] = {

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from submodsum.errors import SubmodsumError, require
 from submodsum.io.files import PathLike
+from submodsum.video.sizes import stated_size
 
 av = require("av", "video")
 
@@ -15,8 +16,7 @@ SUFFIXES = (  # what counts as a video in a folder
     *(".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
     *(".mpg", ".mpeg", ".vob", ".ts", ".mts", ".m2ts", ".mxf", ".dv", ".y4m", ".h264"),
 )
-_STATE_THEIR_LENGTH = {"mov", "matroska", "avi", "flv"}  # others may guess it from the bit rate
-_SLACK_SECONDS = 0.25
+_BROADCAST = ("mpegts", "mpeg")  # recordings of these may stop anywhere
 
 
 @contextmanager
@@ -38,6 +38,11 @@ def opened(path: PathLike) -> Iterator[tuple[Any, Any]]:
             f"{path}: not a video, or one that is cut short or damaged ({error.strerror})."
         ) from error
     with container:
+        if (stated := stated_size(file, container)) > (size := file.stat().st_size):
+            raise SubmodsumError(
+                f"{path}: the file is cut short, at {size:,} of {stated:,} bytes. "
+                "Copy or download it again."
+            )
         stream = container.streams.best("video")
         if stream is None or stream.disposition & av.stream.Disposition.attached_pic:
             cause = "only sound" if container.streams.audio else "and may be cut short"
@@ -53,36 +58,28 @@ def opened(path: PathLike) -> Iterator[tuple[Any, Any]]:
             ) from error
 
 
+def packets(container: Any, *streams: Any) -> Iterator[Any]:
+    """Of these streams, or of all, from where the container stands."""
+    with suppress(IndexError):  # PyAV's, as it flushes a stream that appeared in mid-file
+        yield from container.demux(*streams)
+
+
 def all_packets(container: Any, stream: Any, path: PathLike) -> Iterator[Any]:
-    """The stream's packets from start to end. A file that ends before it says is refused."""
-    ends: dict[int, int] = {}
+    """The stream's packets from start to end. A file that ends within a packet is refused."""
     broken = False
-    for packet in container.demux():
-        index = packet.stream.index
+    for packet in packets(container):
         if packet.size:
             broken = packet.is_corrupt
-        if packet.pts is not None:
-            ends[index] = max(ends.get(index, 0), packet.pts + (packet.duration or 0))
-        if index == stream.index:
+        if packet.stream is stream:
             yield packet
-    if container.format.name.split(",")[0] not in _STATE_THEIR_LENGTH or not ends:
-        return
-    found = max(float(end * container.streams[i].time_base) for i, end in ends.items())
-    found -= min(container.start_time or 0, 0) / av.time_base
-    stated = (container.duration or 0) / av.time_base
-    if container.format.name == "avi":  # FFmpeg scales its duration down to the bytes it finds
-        stated = float(stream.frames * stream.time_base)
-    if broken or found < stated - max(_SLACK_SECONDS, 2 / (stream.guessed_rate or 25)):
-        raise SubmodsumError(
-            f"{path}: the file is cut short at about {found:.1f} s of {stated:.1f} s. "
-            "Copy or download it again."
-        )
+    if broken and container.format.name not in _BROADCAST:
+        raise SubmodsumError(f"{path}: the file is cut short. Copy or download it again.")
 
 
-def decoded(packets: Iterable[Any]) -> Iterator[Any]:
+def decoded(coded: Iterable[Any]) -> Iterator[Any]:
     """The frames. A recording may begin between keyframes, so packets before the first may fail."""
     started = False
-    for packet in packets:
+    for packet in coded:
         try:
             frames = packet.decode()
         except av.InvalidDataError:

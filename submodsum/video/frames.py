@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
-from submodsum.video.decode import decoded, opened
+from submodsum.video.decode import decoded, opened, packets
 from submodsum.video.pictures import Upright
 from submodsum.video.probe import Video
 
@@ -17,7 +17,7 @@ _WORTH_SEEKING = 48  # frames
 def read_ranges(video: Video, ranges: Sequence[tuple[int, int]]) -> Iterator[tuple[int, Any]]:
     """Each frame of the ranges, with its number, as PyAV decodes it."""
     with opened(video.path) as (container, stream):
-        frames, at = _numbered(video, decoded(container.demux(stream))), -1
+        frames, at = _numbered(video, decoded(packets(container, stream))), -1
         for start, end in ranges:
             if video.ticks is not None and _skips_enough(stream, video.ticks, at, start):
                 frames = _seek(video, container, stream, start)
@@ -64,7 +64,7 @@ def _seek(video: Video, container: Any, stream: Any, wanted: int) -> Iterator[tu
         before_the_start = int(video.ticks[0] - 10 / stream.time_base)
         aim = int(video.ticks[wanted - back]) if back <= wanted else before_the_start
         container.seek(aim, stream=stream)
-        frames = _numbered(video, decoded(container.demux(stream)))
+        frames = _numbered(video, decoded(packets(container, stream)))
         first = next(((i, frame) for i, frame in frames if frame.key_frame or i == 0), None)
         if first and first[0] <= wanted:
             return chain([first], frames)

@@ -10,7 +10,7 @@ import numpy as np
 from submodsum.errors import SubmodsumError
 from submodsum.features import Clock
 from submodsum.io.files import PathLike
-from submodsum.video.decode import all_packets, decoded, opened
+from submodsum.video.decode import all_packets, decoded, opened, packets
 from submodsum.video.pictures import shown_size
 from submodsum.video.stamps import LONGEST_REORDERING, Stamps
 
@@ -57,7 +57,7 @@ class Video:
 def probe_video(path: PathLike) -> Video:
     """Read the packets' timestamps. Only where those are not the frames' is all of it decoded."""
     with opened(path) as (container, stream):
-        first = list(islice(decoded(container.demux(stream)), _FRAMES_CHECKED))
+        first = list(islice(decoded(packets(container, stream)), _FRAMES_CHECKED))
         if not first:
             raise SubmodsumError(f"{path}: none of its frames can be decoded.")
         size = shown_size(first[0], stream)
@@ -86,7 +86,7 @@ def probe_video(path: PathLike) -> Video:
     if not seekable:
         with opened(path) as (container, stream):
             stamps = Stamps(stream, path)
-            for frame in decoded(container.demux(stream)):
+            for frame in decoded(packets(container, stream)):
                 stamps.add(frame)
     start = min(stamps.ticks) * stamps.tick
     return Video(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from submodsum.video.decode import av, decoded, opened
+from submodsum.video.decode import av, decoded, opened, packets
 from submodsum.video.probe import Video
 
 _LEAD_IN = 1  # seconds: a decoder needs what comes before, and a seek may land late
@@ -54,7 +54,7 @@ def _pieces(
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Decoded samples, each piece with its place in samples from the video's first frame."""
     layout, form, resampler, expected = stream.layout, None, None, None
-    for frame in chain(decoded(container.demux(stream)), [None]):
+    for frame in chain(decoded(packets(container, stream)), [None]):
         if frame and form != (form := (frame.format.name, frame.layout.name, frame.rate)):
             resampler = av.AudioResampler("dblp", layout, rate)  # broadcasts change form midway
         for piece in resampler.resample(frame) if resampler else []:

@@ -140,3 +140,16 @@ def bad_file(kind, folder):
 def test_bad_files_are_refused(read, kind, cause, tmp_path):
     with pytest.raises(SubmodsumError, match=f"bad.*: .*{cause}"):
         read(bad_file(kind, tmp_path))
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
+def test_a_file_without_its_last_few_bytes_is_refused(name, tmp_path):
+    options = {"movflags": "faststart"} if name == "a.mp4" else {}
+    path = write_clip(tmp_path / name, 50, options=options)
+    path.write_bytes(path.read_bytes()[:-3])
+    with pytest.raises(SubmodsumError, match="cut short"):
+        probe_video(path)
+
+
+def test_a_live_recording_states_no_size(tmp_path):
+    assert probe_video(write_clip(tmp_path / "a.mkv", 9, options={"live": "1"})).clock.n_frames == 9

@@ -69,3 +69,15 @@ def test_ntsc_times_are_exact():
 
 def test_no_clock_time_shows_sixty_seconds():
     assert format_clock(float(Clock(9000, Fraction(30000, 1001)).seconds(8991))) == "00:05:00.000"
+
+
+def test_a_damaged_byte_anywhere_gives_no_traceback(features, tmp_path):
+    write_features(features, path := tmp_path / "a.npz")
+    whole, refusals = path.read_bytes(), 0
+    for at in range(0, len(whole), 7):
+        path.write_bytes(whole[:at] + b"\x63" + whole[at + 1 :])
+        try:
+            assert np.array_equal(read_features(path).rows, features.rows)
+        except SubmodsumError:
+            refusals += 1
+    assert refusals > 100

@@ -62,6 +62,7 @@ def command(
     reading: dict[str, Any],
 ) -> None:
     """Turn a summary or a reference into a video, a storyboard or an editing timeline."""
+    from submodsum.io.files import conform
     from submodsum.io.summaries import read_summary
     from submodsum.video.pairing import check_same_video, frame_ranges
     from submodsum.video.probe import probe_video
@@ -83,7 +84,8 @@ def command(
     with progress_bar("Reading frames") as progress:
         ranges = frame_ranges(video, summary, timeline, budget, progress)
 
-    keyframes = references.settings.get("keyframes", ()) if references else ()
+    stated = references.settings.get("keyframes", []) if references else []
+    keyframes = conform(stated, list[int], f"{summary_file}: keyframes")
     tracks = audio_tracks if audio_tracks or no_audio else None
     for output in outputs:
         write_rendered(video, ranges, output, keyframes, audio_tracks=tracks, max_height=max_height)
