@@ -12,7 +12,7 @@ import numpy as np
 
 from submodsum.annotations.findings import Finding, raise_errors
 from submodsum.annotations.model import MAX_RATING, Annotation, Concept, Event, Unit, fold
-from submodsum.errors import AnnotationError, did_you_mean
+from submodsum.errors import AnnotationError, did_you_mean, warn
 from submodsum.timeline import DECIMALS, Timeline, format_clock
 
 MAX_UNITS = 500_000
@@ -194,6 +194,9 @@ class Draft:
         raise_errors(self.source, self.findings)
         if not self.units:
             raise AnnotationError(f"{self.source}: there are no units. Annotate at least one.")
+        if self.findings:
+            more = " `submodsum validate` lists more." * (len(self.findings) > 1)
+            warn(f"{self.source}: {self.findings[0]}{more}")
         return self.assemble()
 
     def _refuse_past(self, limit: int, count: int, what: str) -> None:

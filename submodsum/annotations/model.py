@@ -18,8 +18,9 @@ MAX_RATING = 10
 
 @lru_cache(maxsize=2**14)
 def fold(text: str) -> str:
-    """The form in which names are compared: case, spacing and Unicode forms do not count."""
-    return unicodedata.normalize("NFC", " ".join(text.split()).casefold())
+    """The form in which names are compared: case, spacing and a final full stop do not count."""
+    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return folded.removesuffix(".") or folded
 
 
 class Concept(NamedTuple):

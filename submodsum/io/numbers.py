@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import compress
@@ -68,7 +69,7 @@ def _plain_numbers(cells: Sequence[str]) -> np.ndarray | None:
 
 def _joined(cells: Sequence[str]) -> str:
     """A line for each cell, so that one call can work on all."""
-    text = "\n".join(map(str.strip, cells))
+    text = unicodedata.normalize("NFKC", "\n".join(map(str.strip, cells)))
     return text if text.count("\n") < len(cells) else "\n".join(" ".join(c.split()) for c in cells)
 
 
@@ -80,6 +81,8 @@ def _thousands_mark(text: str, source: str, separator: str) -> str:
         if "." in number or number.count(",") > 1:
             return ","
         doubtful = doubtful or number
+    if re.search(r"(?m)^\d{1,3}(\.\d{3}){2,}$", text):
+        return "."
     if doubtful is None or _DECIMAL_POINT.search(text):
         return ","
     if separator == ";":
@@ -95,6 +98,16 @@ def _number(cell: str) -> float:
         return float(cell or "nan")
     except ValueError:
         return math.nan
+
+
+def without_thousands(cells: list[str]) -> list[str]:
+    """For counts, as of milliseconds: where every point or comma could part thousands, it does."""
+    for mark, grouped in _GROUPED.items():
+        marked = (cell for cell in cells if mark in cell)
+        if mark in "".join(cells) and all(grouped.fullmatch(cell.strip()) for cell in marked):
+            other = "," if mark == "." else "."
+            return cells if other in "".join(cells) else [c.replace(mark, "") for c in cells]
+    return cells
 
 
 def parse_times(

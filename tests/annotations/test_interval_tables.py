@@ -46,6 +46,13 @@ VARIANTS = {
     "padding": text(separator=" , "),
     "synonyms": text(["Onset (s)", "Stop time", "Label", "Importance", "Mega-event"]),
     "milliseconds": text(["start_ms", "endMs", *HEADER[2:]], time=lambda s: round(s * 1000)),
+    "milliseconds with points between thousands": text(
+        ["start_ms", "end_ms", *HEADER[2:]],
+        separator=";",
+        time=lambda s: f"{s * 1000:,.0f}".replace(",", "."),
+    ),
+    "full stops after names": text().replace("goal", "goal.", 3),
+    "totals": text() + f"{sum(r[0] for r in ROWS)},{sum(r[1] for r in ROWS)},Total,,",
     "all at once": "\ufeffFinal\r\n\r\n"
     + text(rows=ROWS[::-1], separator=";", time=format_clock).replace(".", ",").upper(),
 }

@@ -43,6 +43,7 @@ ELAN_ROWS = [(a, b, ((tier, value) if value else ("", tier),)) for tier, a, b, v
         "{tier}\t\t{a}000\t{b}000\t{n}000\t{value}",
         "{tier}\tAda\t{a}.0\t{b}.0\t{value}",
         "{tier}\t00:00:0{a}.000\t{a}.0\t00:00:0{b}.000\t{b}.0\t00:00:0{n}.000\t{n}.0\t{value}",
+        "{tier}\t\t{a}000.0\t{b}000.0\t{n}000.0\t{value}",
         "{tier};;{a}000;{b}000;{n}000;{value};talk.eaf",
     ],
 )

@@ -10,11 +10,13 @@ from submodsum.annotations.coded import Coded
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.intervals import Intervals
 from submodsum.annotations.units import add_intervals
+from submodsum.errors import SubmodsumWarning
 from tests.annotations.views import findings_of, units_of
 
 row = st.tuples(
     st.integers(0, 3000), st.sampled_from([0, 1, 7, 30, 55, 400]), st.sampled_from("abcd")
 )
+pytestmark = pytest.mark.filterwarnings("ignore:.*Is the time mistyped")
 choices = st.sampled_from([{}, {"unit_seconds": 3.0}, {"shots": np.array([0, 11.5, 12, 90])}])
 
 
@@ -89,9 +91,9 @@ def test_snippets_and_shots(save):
 def test_ratings_of_concepts_and_of_single_rows(save):
     table = "start,end,concept,rating\n0,1,a,4\n1,2,a,\n2,3,b,9\n3,4,b,2\n4,5,b,7\n4,5,ad,0\n"
     path = save("t.csv", table)
-    assert read_annotation(path, unit_seconds=1).ratings.tolist() == [4, 4, 9, 2, 0]
-    assert "rated from 2 to 9" in findings_of(path)[0]
-    overridden = read_annotation(path, unit_seconds=1, ratings={"b": 5})
+    with pytest.warns(SubmodsumWarning, match="rated from 2 to 9"):
+        assert read_annotation(path, unit_seconds=1).ratings.tolist() == [4, 4, 9, 2, 0]
+        overridden = read_annotation(path, unit_seconds=1, ratings={"b": 5})
     assert overridden.ratings.tolist() == [4, 4, 5, 5, 0]
 
 

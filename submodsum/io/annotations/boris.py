@@ -1,6 +1,7 @@
 """BORIS exports: tabular (a row for each START, STOP or POINT) and aggregated (for each event)."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
@@ -33,6 +34,7 @@ def is_boris(table: Table) -> bool:
 
 def read_boris(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
     """Each observation is a video, even if it runs on through several media files."""
+    table = replace(table, separator=table.separator and ";")  # so that 1,800 is 1.8 seconds
     preamble = {column_key(row[0]): row[1].strip() for row in table.preamble if len(row) > 1}
     observations = by_video(
         table, table.find("Observation id"), preamble.get("observationid") or name
@@ -98,7 +100,7 @@ def _pair(
     findings: list[Finding],
 ) -> tuple[list[int], list[int]]:
     """The row that opens each event, and the row that closes it. A point does both."""
-    statuses = [status.upper() for status in table.cells(table.need(*_STATUS))]
+    statuses = list(table.coded(table.need(*_STATUS)).map(lambda status: fold(status).upper()))
     if "STATE" in statuses:
         raise AnnotationError(f"{table.source}: it has states, but no column Start (s).")
     pairs = []

@@ -7,7 +7,7 @@ import numpy as np
 
 from submodsum.errors import AnnotationError, unknown_choice
 from submodsum.io.annotations.options import ReadOptions
-from submodsum.io.numbers import parse_times
+from submodsum.io.numbers import parse_times, without_thousands
 from submodsum.io.tables import Table, column_key
 
 # Endings of a heading, by preference. Frames come last: they need a rate, and may count another.
@@ -90,13 +90,15 @@ def read_times(
     It is not sure if all are bare numbers and nothing names their unit.
     """
     fps = options.frame_rate or fps
+    stated = [stated_unit(table.header[column]) if table.header else None for column in columns]
+    shared = next(filter(None, stated), None)
     cells = table.rows.T[list(columns)].ravel().tolist()
+    if (options.time_unit or shared) in ("ms", "frames"):
+        cells = without_thousands(cells)
     times, bare = (
         array.reshape(len(columns), -1)
         for array in parse_times(cells, table.source, table.separator, fps)
     )
-    stated = [stated_unit(table.header[column]) if table.header else None for column in columns]
-    shared = next(filter(None, stated), None)
     for row, own in enumerate(stated):
         unit = options.time_unit or own or shared or "seconds"
         if unit == "frames" and fps is None:

@@ -13,7 +13,7 @@ from submodsum.annotations.coded import Coded
 from submodsum.annotations.findings import Finding
 from submodsum.annotations.intervals import Intervals, Tag
 from submodsum.errors import AnnotationError
-from submodsum.io.annotations.columns import ROLES
+from submodsum.io.annotations.columns import ROLES, read_times
 from submodsum.io.annotations.interval_table import by_video, checked_times
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.files import read_bytes
@@ -22,7 +22,7 @@ from submodsum.io.tables import Table, column_key
 # A tier is a transcript, not a set of codes, if it has more values than this and most are new.
 CODES_PER_TIER = 10
 
-_TIME = re.compile(r"\d[\d:.,]*")
+_TIME = re.compile(r"\d[\d:.,\s]*")
 
 
 def _labelled(
@@ -196,11 +196,20 @@ def _layout(table: Table) -> tuple[int, int, int, str]:
         spellings = ["0.0"] * len(spellings)  # a spreadsheet has dropped some trailing zeros
     step = spellings.index(spellings[0], 1)
     start, end, after = columns[0], columns[step], columns[0] + 2 * step
+    sample = table.select(slice(-200, None))
+
+    def read(unit: str, *which: int) -> np.ndarray:
+        return read_times(sample, which, ReadOptions(time_unit=unit, fps=25))[0]
+
+    # Seconds have decimals. A program that adds them to milliseconds adds only zeros.
+    times = read("ms", start, end) * 1000
+    is_whole = ":" not in spellings[0] and not (np.abs(times - times.round()) > 1e-6).any()
+    is_ms = is_whole and (spellings[0] == "0" or (times[1] - times[0] > 200).any())
+    unit = "ms" if is_ms else "seconds"
     if len(columns) >= 3 * step:  # a duration, unless it is a value that happens to be a number
-        quiet = ReadOptions(time_unit="seconds", fps=25)
-        times, _ = checked_times(table.select(slice(-200, None)), [start, end, after], quiet, [])
-        after += step * (np.abs(times[1] - times[0] - times[2]) < 0.05).mean().round().astype(int)
-    return start, end, after, "ms" if spellings[0] == spellings[step] == "0" else "seconds"
+        begins, ends, lengths = read(unit, start, end, after)
+        after += step * bool((np.abs(ends - begins - lengths) < 0.05).mean() > 0.5)
+    return start, end, after, unit
 
 
 def _read_tier_columns(table: Table, name: str, options: ReadOptions) -> list[Intervals]:

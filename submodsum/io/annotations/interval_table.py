@@ -94,7 +94,7 @@ def optional(table: Table, column: int | None) -> Coded[str]:
 
 def _stated(table: Table, column: int | None) -> list[float]:
     """The numbers of a column that says the same on every row; several if it lists several."""
-    given = [cell for cell in optional(table, column).values if cell.lower() not in NOT_GIVEN]
+    given = [cell for cell in optional(table, column).map(fold).values if cell not in NOT_GIVEN]
     if len(given) != 1:
         return []
     numbers, _ = parse_times(given[0].split(";"), table.source, ";")

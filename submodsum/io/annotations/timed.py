@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from submodsum.annotations.intervals import Intervals
 from submodsum.annotations.model import fold
 from submodsum.errors import AnnotationError
@@ -14,6 +16,7 @@ from submodsum.io.annotations.detect import NotAnAnnotationError
 from submodsum.io.annotations.interval_table import read_interval_table
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.soccernet import read_soccernet
+from submodsum.io.numbers import parse_numbers
 from submodsum.io.tables import Table, column_key, read_table
 
 _TABLE_READERS = {
@@ -56,8 +59,16 @@ def _read_table(source: Any, options: ReadOptions) -> Table:
     numbers = sum(heading[:1].isdigit() and heading[-1].isdigit() for heading in table.header)
     if numbers >= 2 and None in (table.find(*roles["start"]), table.find(*roles["end"])):
         # It was no header, but a row whose label reads like a heading.
-        return read_table(source, {}, options.sheet)
-    return table
+        table = read_table(source, {}, options.sheet)
+    return table.select(slice(-1)) if _ends_with_totals(table) else table
+
+
+def _ends_with_totals(table: Table) -> bool:
+    """A last row that is called a total, and in which a column adds up, is no interval."""
+    if len(table) < 3 or {"total", "totals", "sum"}.isdisjoint(map(column_key, table.rows[-1])):
+        return False
+    columns = (parse_numbers(table.cells(c), table.source, ";") for c in range(table.width))
+    return any(c[-1] > 0 and np.isclose(np.nansum(c[:-1]), c[-1]) for c in columns)
 
 
 def _table_format(table: Table, options: ReadOptions) -> str:

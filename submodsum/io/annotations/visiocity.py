@@ -38,7 +38,7 @@ class _Header(msgspec.Struct):
 
 class _Event(msgspec.Struct):
     id: int | str | None = None
-    name: str = ""
+    name: str | None = None
 
 
 class _Unit(msgspec.Struct):
@@ -114,7 +114,8 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
         content = Unit(concepts, unit.transition, unit.caption or "", unit.scene)
         draft.add_unit(start, end, content, place=place)
         if (event := unit.mega_event) and event.id is not None:
-            draft.join_event(str(event.id), event.name, draft.event_ratings.get(fold(event.name)))
+            name = event.name or ""
+            draft.join_event(str(event.id), name, draft.event_ratings.get(fold(name)))
         elif event and event.name:
             draft.error(place, 'its mega_event has no "id". Add one.', len(draft.units) - 1)
     _check_duration(header.duration, draft)

@@ -1,0 +1,88 @@
+"""Reading annotations, writing references, and datasets on one and two workers. All simulated."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import Row, Setting, run, time_call, time_command
+
+import submodsum as ss
+from submodsum.timeline import format_clock
+
+DOMAINS = "soccer", "friends", "surveillance", "techtalk", "birthday", "wedding"
+
+
+def tables(n: int, seed: int) -> dict[str, pd.DataFrame]:
+    rng = np.random.default_rng(seed)
+    concept = rng.integers(60, size=n)
+    names = [f"concept {k}" for k in concept]
+    edges = np.cumsum(np.append(0, rng.uniform(1, 9, n))).round(2)
+    starts = np.sort(rng.uniform(0, 3 * n, n)).round(2)
+    ends = (starts + rng.uniform(0.5, 12, n)).round(2)
+    overlapping = pd.DataFrame({"start": starts, "end": ends, "concept": names})
+    events = [f"event {i // 10}" if i % 10 < 3 else "" for i in range(n)]
+    return {
+        "shots": pd.DataFrame({"start": edges[:-1], "end": edges[1:], "concept": names}),
+        "overlapping": overlapping,
+        "clock times": overlapping.assign(
+            start=list(map(format_clock, starts)), end=list(map(format_clock, ends))
+        ),
+        "ratings and events": overlapping.assign(category="all", rating=concept % 11, event=events),
+    }
+
+
+def reading(setting: Setting) -> Iterator[Row]:
+    usual, large = setting.scratch / "usual.csv", setting.scratch / "large.csv"
+    for shape, table in tables(20_000, setting.seed).items():
+        table.to_csv(usual, index=False)
+        ours = time_call(partial(ss.read_annotation, usual), 9)
+        theirs = time_call(partial(pd.read_csv, usual), 9)
+        yield Row(f"table of 20,000 rows, {shape}", ours, theirs, "pandas.read_csv")
+        if shape == "overlapping":
+            tables(200_000, setting.seed)[shape].to_csv(large, index=False)
+            timing = time_call(partial(ss.read_annotation, large))
+            yield Row(f"table of 200,000 rows, {shape}", timing, smaller=ours)
+    (path,) = setting.simulate("surveillance")
+    (longer,) = setting.simulate("surveillance", scale=10)
+    usual_timing = time_call(partial(ss.read_annotation, path), 9)
+    yield Row("VISIOCITY file, surveillance", usual_timing)
+    yield Row(
+        "ten times as long", time_call(partial(ss.read_annotation, longer)), smaller=usual_timing
+    )
+
+
+def writing(setting: Setting) -> Iterator[Row]:
+    annotation = ss.read_annotation(*setting.simulate("soccer"))
+    references = ss.generate_references(annotation)
+    for to, name in {"csv": "r.csv", "npy": "r.npy", "h5": "r.h5", "visiocity": "r"}.items():
+        job = partial(ss.export_references, references, annotation, setting.scratch / name, to)
+        yield Row(f"write 100 references as {to}", time_call(job))
+
+
+def contents(folder: Path) -> dict[Path, bytes]:
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def datasets(setting: Setting) -> Iterator[Row]:
+    paths = setting.simulate(*DOMAINS, videos=2 if setting.quick else 11)
+    folder, one, two = paths[0].parents[1], setting.scratch / "one", setting.scratch / "two"
+    for path in paths[:: len(paths) // len(DOMAINS)]:  # so that neither run has to compile
+        ss.generate_references(ss.read_annotation(path))
+    alone = time_command("gen-gt", folder, "-o", one, "--workers", 1, repeats=1)
+    shared = time_command("gen-gt", folder, "-o", two, "--workers", 2, repeats=1)
+    verdict = "identical files" if contents(one) == contents(two) else "THE FILES DIFFER"
+    name = f"gen-gt, {len(paths)} videos x 100"
+    yield Row(f"{name}, two workers", shared, alone, "one worker", note=verdict)
+    yield Row(f"{name}, nothing changed", time_command("gen-gt", folder, "-o", two, repeats=1))
+
+
+def measure(setting: Setting) -> Iterator[Row]:
+    yield from reading(setting)
+    yield from writing(setting)
+    yield from datasets(setting)
+
+
+if __name__ == "__main__":
+    run(measure)
