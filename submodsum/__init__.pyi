@@ -46,3 +46,5 @@ __version__: str
 from .evaluation.compare import evaluate as evaluate
 from .io.datasets.read import read_dataset as read_dataset
 from .io.summaries import read_summaries as read_summaries
+from .learning.examples import Example as Example
+from .learning.weights import learn_weights as learn_weights
