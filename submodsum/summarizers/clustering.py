@@ -5,8 +5,10 @@ import warnings
 import numpy as np
 
 from submodsum.errors import SubmodsumError
-from submodsum.summarizers.distances import served, squared_distances
-from submodsum.summarizers.interface import Keyframes, Task
+from submodsum.functions.facility_location import FacilityLocation
+from submodsum.functions.kernels import similarity_kernel
+from submodsum.optimize.maximize import maximize
+from submodsum.summarizers.interface import Keyframes, Task, served
 
 _DIFFERENT = 0.5  # VSUMM's distance between hue histograms that tells two frames apart
 _DRAWS = 4
@@ -21,16 +23,15 @@ def k_means(task: Task) -> Keyframes:
 
 def k_medoids(task: Task) -> Keyframes:
     """The rows, at most one to a unit, that leave the least summed distance to all rows."""
-    from submodsum.functions.facility_location import FacilityLocation
-    from submodsum.optimize.maximize import maximize
-
     task.limit_units("k-medoids")
     rows, unit_of = task.rows, task.unit_of_row
     candidates, _ = _nearest_to_centres(rows, unit_of, task.vectors)
-    distances = np.sqrt(squared_distances(rows[served(len(rows))], rows[candidates]))
-    closeness = FacilityLocation(distances.max() - distances)
-    medoids = maximize(closeness, min(_room(task), len(candidates)), method="swap").items
-    sizes = np.bincount(distances[:, medoids].argmin(axis=1), minlength=len(medoids))
+    nearness = similarity_kernel(
+        rows[candidates], "euclidean", served=rows[served(len(rows))], dtype=float
+    )
+    k = min(_room(task), len(candidates))
+    medoids = maximize(FacilityLocation(nearness), k, method="swap").items
+    sizes = np.bincount(nearness[:, medoids].argmax(axis=1), minlength=len(medoids))
     return task.around_keyframes(candidates[medoids][sizes > 0], sizes[sizes > 0])
 
 

@@ -25,6 +25,12 @@ Summarizer = Callable[["Task"], Iterable[int]]
 _GLIMPSE = 0.4  # seconds: a shorter shot joins its neighbour
 _CLIP_SECONDS = 1.5, 5.0  # the range of lengths to which longer shots are split
 _CLIPS = 4  # how many a summary should have room for, if that range allows
+_MAX_SERVED = 2000
+
+
+def served(n: int) -> np.ndarray:
+    """The rows that a summary must stand for: of many, an even sample, so that memory is linear."""
+    return np.linspace(0, n - 1, min(n, _MAX_SERVED)).round().astype(int)
 
 
 @dataclass(frozen=True)
@@ -178,6 +184,6 @@ def _cuts(features: Features, segmenter: Segmenter, room: float) -> list[int]:
                 cuts, clock, min(_GLIMPSE, longest / 2, (segmenter.longest or 1) / 2)
             )
         if segmenter.longest is None:
-            clip = max(float(np.clip(room / _CLIPS, *_CLIP_SECONDS)), float(1 / clock.fps))
-            longest = min(longest, clip)
+            clip = min(float(np.clip(room / _CLIPS, *_CLIP_SECONDS)), room / 2)
+            longest = min(longest, max(clip, float(1 / clock.fps)))
     return split_long(cuts, clock, longest)

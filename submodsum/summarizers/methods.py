@@ -16,7 +16,7 @@ from submodsum.segmentation.methods import Segmenter
 from submodsum.summarizers.clustering import k_means, k_medoids, vsumm1, vsumm2
 from submodsum.summarizers.interest import Interestingness
 from submodsum.summarizers.interface import Keyframes, Summarizer, Task
-from submodsum.summarizers.submodular import WeightedTerms, dpp
+from submodsum.summarizers.submodular import WeightedTerms, dpp, dr_dsn
 from submodsum.timeline import Budget, Timeline
 
 METHODS: dict[str, Summarizer] = {
@@ -30,6 +30,7 @@ METHODS: dict[str, Summarizer] = {
     "vsumm1": vsumm1,
     "vsumm2": vsumm2,
     "interestingness": Interestingness(),
+    "dr-dsn": dr_dsn,
     "dpp": dpp,
 }
 

@@ -8,12 +8,14 @@ import numpy as np
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.base import Mixture, SetFunction
 from submodsum.functions.facility_location import FacilityLocation
+from submodsum.functions.kernels import similarity_kernel
 from submodsum.functions.log_determinant import LogDeterminant
 from submodsum.functions.modular import Modular
+from submodsum.functions.rewards import DiversityReward, RepresentativenessReward
+from submodsum.functions.uniformity import TemporalUniformity
 from submodsum.objectives.terms import Terms
-from submodsum.summarizers.distances import served, similarities
 from submodsum.summarizers.interest import Interestingness
-from submodsum.summarizers.interface import Task
+from submodsum.summarizers.interface import Task, served
 
 MAX_PAIRWISE_UNITS = 10_000
 
@@ -51,13 +53,22 @@ def feature_terms(task: Task, names: Iterable[str] | None = None) -> dict[str, S
 
 
 def dpp(task: Task) -> list[int]:
-    """Greedily maximize log det(I + L) for L = quality * similarity * quality, as a DPP decomposes."""
+    """Greedy on log det(I + L), where L = quality * similarity * quality."""
     task.limit_units("dpp", MAX_PAIRWISE_UNITS)
     worth = _worth(task)
     quality = np.sqrt(worth / (worth.mean() or 1))
-    kernel = similarities(task.vectors, task.vectors)
+    kernel = _similarity(task)
     kernel *= np.outer(quality, quality)
     return task.maximize(LogDeterminant(kernel), method="lazy")
+
+
+def dr_dsn(task: Task) -> list[int]:
+    """Greedy on the reward that trains DR-DSN. Its window of 20 counts rows, as in the paper."""
+    task.limit_units("dr-dsn", MAX_PAIRWISE_UNITS)
+    vectors = task.vectors / (np.linalg.norm(task.vectors, axis=1).max() or 1)
+    first_rows = task.unit_of_row.searchsorted(np.arange(len(task)))
+    reward = DiversityReward(vectors, times=first_rows) + RepresentativenessReward(vectors)
+    return task.maximize(reward, method="greedy")
 
 
 def _worth(task: Task) -> np.ndarray:
@@ -71,12 +82,27 @@ def _worth(task: Task) -> np.ndarray:
 def _representativeness(task: Task) -> SetFunction:
     task.limit_units("Representativeness")
     units = served(len(task))
-    offers = similarities(task.vectors, task.vectors[units])
-    offers *= task.timeline.durations[units]
-    return FacilityLocation(offers.T)
+    similarity = _similarity(task, task.vectors[units])
+    similarity *= task.timeline.durations[units, None]
+    return FacilityLocation(similarity)
+
+
+def _uniformity(task: Task) -> SetFunction:
+    timeline = task.timeline
+    even_gap = timeline.total * task.costs.mean() / min(task.budget, task.costs.sum())
+    middles = (timeline.starts + timeline.ends) / 2
+    return TemporalUniformity(middles, 2 * even_gap, timeline.durations)
+
+
+def _similarity(task: Task, rows: np.ndarray | None = None) -> np.ndarray:
+    """A Gaussian kernel as wide as the units' spread, so that a still camera works like others."""
+    spread = task.vectors.var(axis=0).sum()
+    gamma = 1 / spread if spread > 1e-12 * np.abs(task.vectors).max() ** 2 else 1
+    return similarity_kernel(task.vectors, "rbf", served=rows, gamma=gamma)
 
 
 _TERMS: dict[str, Callable[[Task], SetFunction]] = {
     "interest": lambda task: Modular(_worth(task)),
     "representativeness": _representativeness,
+    "uniformity": _uniformity,
 }

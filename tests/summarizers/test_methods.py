@@ -63,9 +63,9 @@ def test_a_summary_fits_is_never_empty_and_repeats(method, seconds, budget, nois
     assert summarize(features, method, budget, seed=3) == summary
 
 
-@pytest.mark.parametrize("method", ["mixture", "k-means", "k-medoids", "vsumm1", "dpp"])
+@pytest.mark.parametrize("method", ["mixture", "k-means", "k-medoids", "vsumm1", "dr-dsn", "dpp"])
 def test_every_scene_is_shown_although_one_dominates(method):
-    features = scenes([0, 1, 0, 2, 3], [30, 5, 30, 5, 5])
+    features = scenes([1, 0, 2, 0, 3], [5, 30, 5, 30, 5])
     assert looks_shown(features, summarize(features, method, "4units")) == {0, 1, 2, 3}
 
 
@@ -143,7 +143,7 @@ def test_co_archetypes_follow_the_topic(topic):
     assert looks_shown(features, summarize(features, CoArchetypes(images), "4s")) == {topic}
 
 
-@pytest.mark.parametrize("method", ["mixture", "uniform", "random", "k-means", "dpp"])
+@pytest.mark.parametrize("method", ["mixture", "uniform", "random", "k-means", "dr-dsn", "dpp"])
 def test_an_annotation_is_summarized_in_its_own_units(method):
     annotation = ss.example_annotation()
     summary = summarize(annotation, method, "10%")
@@ -169,3 +169,25 @@ def test_bad_requests_are_refused(source, options, cause):
     given = Features.of(np.eye(20)) if source == "features" else ss.example_annotation()
     with pytest.raises(SubmodsumError, match=cause):
         summarize(given, **options)
+
+
+def test_uniformity_alone_spreads_evenly():
+    summary = summarize(Features.of(np.ones(15)), WeightedTerms({"uniformity": 1}), "3units")
+    assert summary[0].units == (2, 7, 12)
+
+
+def test_dr_dsn_is_greedy_on_the_published_reward():
+    rows = np.random.default_rng(0).normal(size=(40, 3))
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+
+    def reward(chosen):
+        pairs = [
+            1 if abs(a - b) > 20 else 1 - rows[a] @ rows[b] for a, b in combinations(chosen, 2)
+        ]
+        gaps = ((rows[:, None] - rows[chosen]) ** 2).sum(axis=2).min(axis=1)
+        return np.mean(pairs or [0]) + np.exp(-gaps.mean())
+
+    chosen = []
+    for _ in range(6):
+        chosen.append(max(set(range(40)) - set(chosen), key=lambda i: reward([*chosen, i])))
+    assert list(summarize(Features.of(rows), "dr-dsn")[0].units) == sorted(chosen)

@@ -56,7 +56,7 @@ def frames_of(summary):
 
 
 def test_the_commands_offer_what_the_library_has():
-    assert set(summarize.METHODS) == {*METHODS, "co-archetypes", "dr-dsn"}
+    assert set(summarize.METHODS) == {*METHODS, "co-archetypes"}
     assert set(videos.RENDERED) == {*encode.CODECS, *storyboard.SUFFIXES, ".otio", ".edl"}
 
 
@@ -277,3 +277,10 @@ def test_bad_requests_are_refused(refused, here, line, cause):
     (here / "late.csv").write_text("start,end\n5,9\n")
     (here / "none.json").write_text('{"intervals": []}')
     assert cause in refused(line)
+
+
+@pytest.mark.parametrize("source", ["counted.mkv", "notes.csv"])
+def test_evaluate_reads_what_summarize_writes(ok, here, source):
+    (here / "notes.csv").write_text("start,end,concept\n0,8,a\n8,20,b\n")
+    ok(f"summarize {source} --method uniform -o s.json")
+    assert "IMP" in ok("evaluate s.json --annotation notes.csv --references s.json")
