@@ -11,8 +11,8 @@ from submodsum.neural.examples import Example
 from submodsum.neural.network import BiLstm, Network, selection_loss
 
 SHARE = 0.3  # of the rows, near which the mean score is held
-CLIP = 8  # rows that one code stands for
-ADVERSARY = 0.1  # the weight of the discriminator's say, beside the error in the features
+CLIP = 16  # rows that are rebuilt and judged together
+MINOR = 0.1  # the weight of the prior, the discriminator and the DPP, beside the features' error
 
 
 class Pass(NamedTuple):
@@ -57,9 +57,9 @@ class SumGan(Network):
         )
         real, fake = verdicts.tensor_split([len(view)])
         fooling = mse_loss(view, views[: len(view)].detach()) + softplus(-verdict).mean()
-        rebuilding = mse_loss(run.rebuilt, run.clips) + run.divergence + ADVERSARY * fooling
         telling = softplus(-real).mean() + softplus(fake).mean()
-        return rebuilding + ADVERSARY * telling + self.regularizer(run, example)
+        minor = MINOR * (run.divergence + fooling + telling)
+        return mse_loss(run.rebuilt, run.clips) + minor + self.regularizer(run, example)
 
     def regularizer(self, run: Pass, example: Example) -> Tensor:
         return _sparsity(run)
@@ -79,10 +79,11 @@ class SumGan(Network):
 
     def rebuild(self, weighted: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The decoded clips, the encoder's states, and the codes' divergence from the prior."""
-        states = self.encoder(weighted)[0]
-        mean, log_variance = self.code(self.norm(states.mean(0))).chunk(2, dim=1)
+        # Without noise the encoder could undo any weight, and the selector would learn nothing.
+        states = self.encoder(weighted + SHARE * torch.randn_like(weighted))[0]
+        mean, log_variance = self.code(self.norm(states)).chunk(2, dim=2)
         code = mean + torch.randn_like(mean) * (log_variance / 2).exp() if self.training else mean
-        backwards = self.output(self.decoder(code.expand(CLIP, -1, -1))[0])
+        backwards = self.output(self.decoder(code.flip(0))[0])
         divergence = (mean**2 + log_variance.exp() - log_variance - 1).sum() / 2
         return backwards.flip(0), states, divergence / weighted.numel()
 
@@ -93,7 +94,8 @@ class DppSumGan(SumGan):
     def regularizer(self, run: Pass, example: Example) -> Tensor:
         n = len(run.logits)
         chosen = run.logits.topk(max(round(SHARE * n), 1)).indices
-        return _sparsity(run) - Dpp(logsigmoid(run.logits), run.states).log_likelihood(chosen) / n
+        process = Dpp(logsigmoid(run.logits), run.states)
+        return _sparsity(run) - MINOR * process.log_likelihood(chosen) / n
 
 
 class SupervisedSumGan(SumGan):
