@@ -87,4 +87,20 @@ class _FirstCompilation(event.Listener):
         """Nothing to add."""
 
 
+def _spare_scipy_import() -> None:
+    """numba imports scipy.linalg only to see that it is there, which costs every run 0.2 s.
+
+    SciPy is one of our dependencies, so the answer is known. numba still imports it when needed.
+    """
+    probe = "scipy.linalg.cython_blas"
+    if probe not in sys.modules:
+        sys.modules[probe] = None  # type: ignore[assignment]
+        try:
+            from numba.np import arraymath
+        finally:
+            del sys.modules[probe]
+        arraymath._HAVE_BLAS = True
+
+
+_spare_scipy_import()
 event.register("numba:compile", _FirstCompilation())

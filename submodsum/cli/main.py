@@ -1,5 +1,7 @@
 """The `submodsum` command: finds the subcommands, and turns errors into short messages."""
 
+import atexit
+import gc
 import importlib
 import logging
 import pkgutil
@@ -48,6 +50,9 @@ class _Notices(logging.Handler):
 @click.version_option(__version__, prog_name="submodsum")
 def main() -> None:
     """Generate, evaluate and learn from video summaries."""
+    # Imports make most of a short run's objects. Looking for garbage among them is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("submodsum")
     log.setLevel(logging.INFO)
     log.handlers = [_Notices()]

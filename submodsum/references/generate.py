@@ -16,7 +16,7 @@ from submodsum.errors import SubmodsumError, warn
 from submodsum.metrics.annotated import measure_all
 from submodsum.objectives.terms import Terms
 from submodsum.parallel import Progress, no_progress
-from submodsum.references.certify import certified_shares
+from submodsum.references.certify import certified_shares, check_certifiable
 from submodsum.references.model import Reference, References
 from submodsum.references.objective import Summary
 from submodsum.references.request import Request
@@ -47,6 +47,8 @@ def generate_references(
     terms = Terms(annotation, request.length.costs(annotation.timeline), request.events_by_name)
     rng = np.random.default_rng(seed)
     objectives = request.objectives(terms)
+    if request.certify:
+        check_certifiable(objectives[0])
     searches = [WeightSearch(o, request.weight_floor(o), rng) for o in objectives]
     variety = Variety(annotation.timeline.durations, request.max_overlap, request.min_quality, rng)
     # A few references can afford more exchanges each.
