@@ -1,7 +1,8 @@
 """One pass over a video, which finds its clock, its hard cuts and how much each frame changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from submodsum.video.pictures import Upright
 from submodsum.video.stamps import Stamps
 
 _THUMBNAIL = 32, 18
+_BURST_PIXELS, _BURST_FRAMES = 2**22, 64
 
 Visitor = Callable[[int, float, Any], None]
 """Called with each frame's number and time, and the frame as PyAV decodes it."""
@@ -46,7 +48,7 @@ def scan_video(
         stamps = Stamps(stream, path)
         seconds = (container.duration or 0) / av.time_base
         expected = stream.frames or round(seconds * (stream.average_rate or 0))
-        for number, frame in enumerate(decoded(all_packets(container, stream, path))):
+        for number, frame in enumerate(_in_bursts(decoded(all_packets(container, stream, path)))):
             # Pixels are picked, since averaging would read the whole frame.
             shrink = shrink or Upright(frame, *_THUMBNAIL, "rgb24", interpolation="POINT")
             detector.add(shrink(frame).to_ndarray())
@@ -56,3 +58,10 @@ def scan_video(
             if not number % 64:
                 progress(number, max(expected, number))
     return Scan(stamps.clock(), detector.finish(), np.array(detector.changes))
+
+
+def _in_bursts(frames: Iterator[Any]) -> Iterator[Any]:
+    """Decode a few frames ahead. Looking at them in a row finds the processor's caches warm."""
+    for first in frames:
+        more = min(_BURST_PIXELS // (first.width * first.height), _BURST_FRAMES)
+        yield from [first, *islice(frames, more)]
