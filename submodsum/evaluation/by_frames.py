@@ -10,6 +10,7 @@ from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings,
 from submodsum.evaluation.randomization import SEGMENTATIONS, Panel, draw_segments, random_means
 from submodsum.evaluation.selection import (
     BENCHMARK_BUDGET,
+    Selector,
     frame_capacity,
     segment_means,
     warn_if_nothing_fits,
@@ -44,16 +45,16 @@ def judge(
     video: LabelledVideo, methods: Mapping[str, Sequence[Summary]], settings: Settings
 ) -> Judgement:
     rng = video_rng(settings.seed, video.name, stream=1)
-    lengths = draw_segments(video, _segmentation(video, settings), rng)
+    [lengths] = draw_segments(video, _segmentation(video, settings), rng)
     fps = video.fps or next((s.fps for given in methods.values() for s in given if s.fps), None)
     capacity = frame_capacity(settings.budget or BENCHMARK_BUDGET, video.n_frames, fps)
     warn_if_nothing_fits(lengths, capacity, video.name)
-    panel = Panel(video, capacity, settings.selector)
-    people = panel.summaries(lengths)
+    panel = Panel(video, lengths[None], capacity, settings.selector)
+    people = panel.summaries()
 
     scores, room = {}, {}
     for name, summaries in methods.items():
-        masks, ranked = _resolve(summaries, panel, lengths)
+        masks, ranked = _resolve(summaries, video, lengths, capacity, settings.selector)
         scores[name] = _f_scores(f_score_table(masks, people), masks.mean(axis=1))
         if len(ranked) == len(masks):
             scores[name] |= _ranks(*rank_correlation_tables(ranked, video.annotators))
@@ -64,7 +65,7 @@ def judge(
 
     human: Scores = {}
     if len(people) > 1:
-        human = _f_scores(panel.among_themselves(lengths), people.mean(axis=1))
+        human = _f_scores(panel.among_themselves()[0], people.mean(axis=1))
         if with_ranks:
             tables = rank_correlation_tables(video.annotators, video.annotators)
             human |= _ranks(*map(leave_one_out, tables))
@@ -72,18 +73,22 @@ def judge(
 
 
 def _resolve(
-    summaries: Sequence[Summary], panel: Panel, lengths: np.ndarray
+    summaries: Sequence[Summary],
+    video: LabelledVideo,
+    lengths: np.ndarray,
+    capacity: int,
+    selector: Selector,
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """A mask of frames for each summary, and the frame scores of those that have them."""
-    video, masks, ranked = panel.video, [], []
+    masks, ranked = [], []
     for summary in summaries:
         if summary.form != "scores":
             masks.append(summary.keyshots(video.clock, video.lengths, video.picks))
             continue
         ranked.append(summary.frame_scores(video.n_frames, video.lengths, video.picks))
         means = segment_means(ranked[-1], lengths)
-        masks.append(np.repeat(panel.selector.choose(means, lengths, panel.capacity), lengths))
-        if means.min() < 0 and masks[-1].sum() + lengths[means < 0].min() <= panel.capacity:
+        masks.append(np.repeat(selector.choose(means, lengths, capacity), lengths))
+        if means.min() < 0 and masks[-1].sum() + lengths[means < 0].min() <= capacity:
             warn(f"{summary.source}: segments that score below 0 stay out, although they fit.")
     return np.array(masks), ranked
 
@@ -92,10 +97,10 @@ def _baselines(
     panel: Panel, lengths: np.ndarray, capacity: int, with_ranks: bool, settings: Settings
 ) -> Baselines:
     def measure(chosen: np.ndarray) -> Scores:
-        return _f_scores(panel.f_scores(chosen, lengths), chosen @ lengths / lengths.sum())
+        return _f_scores(panel.f_scores(chosen), chosen @ lengths / lengths.sum())
 
     rng = video_rng(settings.seed, panel.video.name)
-    means = np.array([random_means(lengths, rng) for _ in range(settings.trials)])
+    means = random_means(lengths, rng, settings.trials)
     random = measure(settings.selector.choose(means, lengths, capacity))
     if with_ranks:
         # Random scores that are level within a segment stray further from 0 than noise on every

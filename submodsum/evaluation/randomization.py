@@ -1,5 +1,6 @@
 """The randomization test of Otani and others (2019): what F-score do random scores reach?"""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from submodsum.evaluation.judging import video_rng
 from submodsum.evaluation.selection import BENCHMARK_BUDGET, Selector, frame_capacity, segment_means
 from submodsum.evaluation.summary import Summary
 from submodsum.metrics.frames import f_score_table, leave_one_out, weighted_f1
+from submodsum.metrics.runs import merge_runs
 from submodsum.parallel import Progress, no_progress, parallel_map
 from submodsum.timeline import Budget
 
@@ -24,14 +26,19 @@ SEGMENTATIONS = {
     "own": "the videos' own segments",
 }
 _MEAN_LENGTH = 60
+_FRAMES_AT_ONCE = 1_000_000  # trials go in batches, whose tables stay small
 _PEAKS = {"one-peak": (60,), "two-peak": (30, 90)}
 
 
-def draw_segments(video: LabelledVideo, segmentation: str, rng: np.random.Generator) -> np.ndarray:
-    """The lengths of segments that cover the video. What remains is the last one.
+def draw_segments(
+    video: LabelledVideo, segmentation: str, rng: np.random.Generator, trials: int = 1
+) -> np.ndarray:
+    """Rows of lengths that cover the video: one for each trial, or one for all if they are fixed.
+
+    What remains is the last segment. Shorter rows are filled up with segments of length 0.
 
     >>> draw_segments(LabelledVideo("clip", 130), "uniform", np.random.default_rng()).tolist()
-    [60, 60, 10]
+    [[60, 60, 10]]
     """
     if segmentation not in SEGMENTATIONS:
         raise unknown_choice("segmentation", segmentation, SEGMENTATIONS)
@@ -40,66 +47,82 @@ def draw_segments(video: LabelledVideo, segmentation: str, rng: np.random.Genera
             raise SubmodsumError(
                 f"{video.name} has no segments. Take them from an h5 file or shots."
             )
-        return video.lengths if segmentation == "own" else rng.permutation(video.lengths)
-    count, ends = video.n_frames // _MEAN_LENGTH + 10, np.zeros(1, int)
-    while ends[-1] < video.n_frames:
-        lengths = np.full(count, _MEAN_LENGTH)
-        if peaks := _PEAKS.get(segmentation):
-            lengths = rng.poisson(np.take(peaks, rng.integers(len(peaks), size=count)))
-        ends = np.append(ends, ends[-1] + lengths[lengths > 0].cumsum())
-    return np.diff(ends[ends < video.n_frames], append=video.n_frames)
+        own = video.lengths[None]
+        return own if segmentation == "own" else rng.permuted(own.repeat(trials, axis=0), axis=1)
+    peaks = _PEAKS.get(segmentation)
+    shape = trials if peaks else 1, video.n_frames // _MEAN_LENGTH * 5 // 4 + 10
+    ends = np.zeros((shape[0], 1), int)
+    while ends[:, -1].min() < video.n_frames:
+        lengths = rng.poisson(rng.choice(peaks, shape)) if peaks else np.full(shape, _MEAN_LENGTH)
+        ends = np.hstack([ends, ends[:, -1:] + lengths.clip(1).cumsum(axis=1)])
+    lengths = np.diff(ends.clip(max=video.n_frames))
+    return lengths[:, lengths.any(axis=0)]
+
+
+def random_means(lengths: np.ndarray, rng: np.random.Generator, trials: int) -> np.ndarray:
+    """For each trial, the segments' means of frame scores that are uniform on [0, 1)."""
+    means = np.zeros((trials, lengths.shape[-1]))
+    frames = np.empty(lengths.reshape(-1, means.shape[1])[0].sum())
+    starts = np.broadcast_to(lengths.cumsum(axis=-1) - lengths, means.shape)
+    for row, begins, count in zip(means, starts, (starts < len(frames)).sum(axis=1), strict=True):
+        np.add.reduceat(rng.random(out=frames), begins[:count], out=row[:count])
+    return means / lengths.clip(1)
+
+
+class SegmentMeans:
+    """Gives the means of the same rows of frame scores on many segmentations."""
+
+    def __init__(self, table: np.ndarray) -> None:
+        self.table = table
+        [runs], spans = merge_runs(table)
+        # Sums of whole numbers are exact, so running sums give the same means, and the same ties.
+        self._is_whole = not (runs % 1).any()
+        self._runs, self._starts = runs.T.astype(float), spans.cumsum() - spans
+        self._before = np.cumsum(self._runs * spans[:, None], axis=0) - self._runs * spans[:, None]
+
+    def __call__(self, lengths: np.ndarray) -> np.ndarray:
+        """For each row of `lengths`, a table of the scores' rows by the segments."""
+        if not self._is_whole:
+            means = np.zeros((len(lengths), len(self.table), lengths.shape[1]))
+            for table, row in zip(means, lengths, strict=True):
+                table[:, row > 0] = segment_means(self.table, row[row > 0])
+            return means
+        ends = lengths.cumsum(axis=1)
+        run = np.searchsorted(self._starts, ends, "right") - 1
+        sums = self._before[run] + self._runs[run] * (ends - self._starts[run])[..., None]
+        return (np.diff(sums, axis=1, prepend=0) / lengths.clip(1)[..., None]).mT
 
 
 class Panel:
-    """The people of a video, against whom summaries on any segments are scored.
+    """The people of a video, on rows of segments from `draw_segments`.
 
-    Where people gave scores, their summaries are made on the same segments as the one judged.
+    Where they gave scores, their summaries are made on the same segments as the ones judged.
     """
 
-    def __init__(self, video: LabelledVideo, capacity: int, selector: Selector) -> None:
-        self.video, self.capacity, self.selector = video, capacity, selector
-        labels = video.annotators
+    def __init__(
+        self, video: LabelledVideo, lengths: np.ndarray, capacity: int, selector: Selector
+    ) -> None:
+        self.video, self.lengths = video, lengths
         self.is_rebuilt = video.user_scores is not None
-        # Sums of whole numbers are exact, so running sums give the same means, and the same ties.
-        self._running = None
-        if labels.dtype == bool or not (labels % 1).any():
-            self._running = np.zeros((video.n_frames + 1, len(labels)))
-            np.cumsum(labels.T, axis=0, out=self._running[1:])
-        self._kept: tuple[bytes, np.ndarray] = b"", np.empty(0)
+        means = SegmentMeans(video.annotators)(lengths)
+        chosen = selector.choose(means, lengths[:, None], capacity) if self.is_rebuilt else means
+        self.shares = chosen.astype(float)  # of each segment that each person chose
 
-    def shares(self, lengths: np.ndarray) -> np.ndarray:
-        """The share of each segment that each person chose."""
-        if self._kept[0] != lengths.tobytes():
-            if self._running is None:
-                means = segment_means(self.video.annotators, lengths)
-            else:
-                means = np.diff(self._running[lengths.cumsum()], axis=0, prepend=0).T / lengths
-            if self.is_rebuilt:
-                means = self.selector.choose(means, lengths, self.capacity)
-            self._kept = lengths.tobytes(), means
-        return self._kept[1]
-
-    def summaries(self, lengths: np.ndarray) -> np.ndarray:
-        """Each person's mask of frames."""
+    def summaries(self) -> np.ndarray:
+        """Each person's mask of frames, on the first row of segments."""
         if self.is_rebuilt:
-            return np.repeat(self.shares(lengths), lengths, axis=1)
+            return np.repeat(self.shares[0] > 0, self.lengths[0], axis=1)
         return self.video.annotators
 
-    def f_scores(self, chosen: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """The F-score of each row of chosen segments against each person."""
-        return weighted_f1(chosen, self.shares(lengths), lengths)
+    def f_scores(self, chosen: np.ndarray) -> np.ndarray:
+        """For each trial's row of chosen segments, the F-score against each person."""
+        return weighted_f1(chosen[:, None], self.shares, self.lengths)[:, 0]
 
-    def among_themselves(self, lengths: np.ndarray) -> np.ndarray:
-        """Each person's F-score against each of the others."""
+    def among_themselves(self) -> np.ndarray:
+        """For each row of segments, or once for all, each person's F-score against the others."""
         if self.is_rebuilt:
-            return leave_one_out(self.f_scores(self.shares(lengths), lengths))
-        return leave_one_out(f_score_table(self.video.annotators, self.video.annotators))
-
-
-def random_means(lengths: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The segments' means of frame scores that are uniform on [0, 1)."""
-    ends = lengths.cumsum()
-    return np.add.reduceat(rng.random(ends[-1]), ends - lengths) / lengths
+            return leave_one_out(weighted_f1(self.shares, self.shares, self.lengths))
+        return leave_one_out(f_score_table(self.video.annotators, self.video.annotators))[None]
 
 
 @dataclass(frozen=True)
@@ -154,21 +177,23 @@ def _trials(
     seed: int,
     video: LabelledVideo,
 ) -> dict[str, np.ndarray]:
-    rng = video_rng(seed, video.name)
-    panel = Panel(video, frame_capacity(budget, video.n_frames, video.fps), selector)
-    given = []
-    if scores is not None:
-        summary = Summary.of(scores[video.name], "scores", source=f"the scores of {video.name}")
-        given.append(summary.frame_scores(video.n_frames, video.lengths, video.picks))
-    ours, human = [], []
-    for _ in range(trials):
-        lengths = draw_segments(video, segmentation, rng)
-        means = np.array([random_means(lengths, rng), *(segment_means(g, lengths) for g in given)])
-        ours.append(panel.f_scores(selector.choose(means, lengths, panel.capacity), lengths))
-        is_fixed = not panel.is_rebuilt or segmentation in ("uniform", "own")
-        human.append(human[0] if human and is_fixed else panel.among_themselves(lengths))
-    tables = dict(zip(("random", "method"), np.swapaxes(ours, 0, 1)[:, :, None], strict=False))
-    return {
-        name: np.column_stack([table.mean(axis=(1, 2)), table.max(axis=2).mean(axis=1)])
-        for name, table in (tables | {"human": np.array(human)}).items()
-    }
+    """A table of trials by (mean, maximum), for random scores, people and the method."""
+    rng, capacity = video_rng(seed, video.name), frame_capacity(budget, video.n_frames, video.fps)
+    found = defaultdict(list)
+    batch = max(_FRAMES_AT_ONCE // video.n_frames, 1)
+    for count in np.diff([*range(0, trials, batch), trials]):
+        lengths = draw_segments(video, segmentation, rng, count)
+        panel = Panel(video, lengths, capacity, selector)
+        means = {"random": random_means(lengths, rng, count)}
+        if scores is not None:
+            given = Summary.of(scores[video.name], "scores", source=f"The method ({video.name})")
+            frames = given.frame_scores(video.n_frames, video.lengths, video.picks)
+            means["method"] = SegmentMeans(frames[None])(lengths)[:, 0]
+        tables = {
+            name: panel.f_scores(selector.choose(values, lengths, capacity))[:, None]
+            for name, values in means.items()
+        }
+        for name, table in (tables | {"human": panel.among_themselves()}).items():
+            pairs = np.column_stack([table.mean(axis=(1, 2)), table.max(axis=2).mean(axis=1)])
+            found[name].append(np.broadcast_to(pairs, (count, 2)))
+    return {name: np.concatenate(parts) for name, parts in found.items()}

@@ -46,19 +46,22 @@ class Selector:
         return f"{solver} on {'mean' if self.pooling == 'mean' else 'summed'} scores"
 
     def choose(self, means: np.ndarray, lengths: np.ndarray, capacity: int) -> np.ndarray:
-        """A mask of the chosen segments, for each row of their mean scores."""
+        """A mask of the chosen segments, for each row of their mean scores.
+
+        `lengths` broadcast against `means`, so that rows may have segments of their own.
+        """
         values = means * lengths if self.pooling == "sum" else means
         if self.solver == "knapsack":
             from submodsum.optimize.knapsack import knapsack
 
             return knapsack(values, lengths, capacity)
-        table = np.atleast_2d(values)
-        chosen, every_row = np.zeros(table.shape, bool), np.arange(len(table))
-        room = np.full(len(table), capacity)
+        table = values.reshape(-1, values.shape[-1])
+        sizes = np.broadcast_to(lengths, values.shape).reshape(table.shape)
+        chosen, room = np.zeros(table.shape, bool), np.full(len(table), capacity)
         for segments in np.argsort(-table, axis=1, kind="stable").T:
-            taken = (lengths[segments] <= room) & (table[every_row, segments] > 0)
-            chosen[every_row, segments] = taken
-            room -= lengths[segments] * taken
+            at = np.arange(len(table)), segments
+            chosen[at] = (sizes[at] <= room) & (table[at] > 0)
+            room -= sizes[at] * chosen[at]
         return chosen.reshape(values.shape)
 
 

@@ -13,6 +13,7 @@ from .layout import visual_continuity as visual_continuity
 from .matching import concept_matching as concept_matching
 from .moments import moment_score as moment_score
 from .overlap import f1_table as f1_table
+from .overlap import interval_f1_table as interval_f1_table
 from .overlap import overlap_measures as overlap_measures
 from .ranks import kendall_tau as kendall_tau
 from .ranks import rank_correlation as rank_correlation

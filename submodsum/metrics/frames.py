@@ -39,14 +39,18 @@ def f_score_table(summaries: ArrayLike, users: ArrayLike) -> np.ndarray:
 
 
 def weighted_f1(first: np.ndarray, second: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """F1 between the rows of two tables of masks, whose columns have these lengths."""
-    weighted, marks = first * lengths.astype(float), second.astype(float)
-    both = weighted.sum(axis=1)[:, None] + marks @ lengths
-    return np.divide(2 * weighted @ marks.T, both, out=np.zeros_like(both), where=both > 0)
+    """F1 between the rows of two tables of masks, whose columns have these lengths.
+
+    `second` may hold the share that is chosen of each column. Stacks of tables give a stack.
+    """
+    spans, marks = lengths.astype(float)[..., None, :], np.asarray(second, float).mT
+    weighted = first * spans
+    both = weighted.sum(axis=-1, keepdims=True) + spans @ marks
+    return np.divide(2 * (weighted @ marks), both, out=np.zeros_like(both), where=both > 0)
 
 
 def leave_one_out(table: np.ndarray) -> np.ndarray:
     """A square table of everyone against everyone, without each row's entry against itself."""
-    if len(table) < 2:
+    if (n := table.shape[-1]) < 2:
         raise SubmodsumError("Leaving one out needs two or more summaries or annotators.")
-    return table[~np.eye(len(table), dtype=bool)].reshape(len(table), -1)
+    return table[..., ~np.eye(n, dtype=bool)].reshape(*table.shape[:-1], n - 1)

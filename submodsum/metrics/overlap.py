@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.functions.checks import as_items
-from submodsum.metrics.frames import leave_one_out, weighted_f1
+from submodsum.metrics.frames import leave_one_out
 from submodsum.metrics.layout import chosen_before, join_intervals
 
 Summaries = Sequence[Iterable[int]]
@@ -18,12 +18,27 @@ def f1_table(summaries: Summaries, references: Summaries, durations: np.ndarray)
     >>> f1_table([[0, 1]], [[1], [2]], np.array([2.0, 1.0, 1.0])).tolist()
     [[0.5, 0.0]]
     """
-    masks = np.zeros((len(summaries) + len(references), len(durations)), bool)
-    for mask, units in zip(masks, [*summaries, *references], strict=True):
-        mask[as_items(units, len(durations), "the summary")] = True
-    used = masks.any(axis=0)
-    masks = masks[:, used]
-    return weighted_f1(masks[: len(summaries)], masks[len(summaries) :], durations[used])
+    lengths, n = np.asarray(durations, float), len(references)
+    owners, units = _flatten(references, len(lengths))
+    theirs = np.bincount(owners, lengths[units], n)
+    table = np.zeros((len(summaries), n))
+    for row, summary in zip(table, summaries, strict=True):
+        chosen, ours = as_items(summary, len(lengths), "the summary"), np.zeros(len(lengths))
+        ours[chosen] = lengths[chosen]
+        both = ours.sum() + theirs
+        np.divide(2 * np.bincount(owners, ours[units], n), both, out=row, where=both > 0)
+    return table
+
+
+def _flatten(references: Summaries, n_units: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of a reference's index and one of its units, once."""
+    parts = [np.asarray(r if isinstance(r, np.ndarray) else list(r)) for r in references]
+    filled = [part for part in parts if part.size]
+    units = as_items(np.concatenate(filled) if filled else [], n_units, "a reference")
+    owners = np.repeat(np.arange(len(parts)), [part.size for part in parts])
+    if (np.diff(pairs := owners * n_units + units) <= 0).any():
+        return np.divmod(np.unique(pairs), n_units)
+    return owners, units
 
 
 def interval_f1_table(

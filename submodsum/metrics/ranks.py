@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError
-from submodsum.jit import compiled
+from submodsum.jit import compiled_in_place
 from submodsum.metrics.checks import rows, same_length
 from submodsum.metrics.runs import merge_runs
 
@@ -57,12 +57,17 @@ def rank_correlation_tables(
         (ours, theirs), lengths = merge_runs(ours, theirs)
     weights = rows(lengths, "the lengths")[0]
     same_length(ours, "the scores", weights, "the lengths")
-    x, y = _Ranking.of(ours, weights), _Ranking.of(theirs, weights)
-    net = np.zeros((len(ours), len(theirs)))
-    _count_net_concordance(x.order, x.levels, y.levels, weights, net)
+    # People's scores change far less often than a method's, so they are ranked on their own runs.
+    [theirs], spans = merge_runs(theirs)
+    starts, run_of = spans.cumsum() - spans, np.repeat(np.arange(len(spans)), spans)
+    x, y = _Ranking.of(ours, weights), _Ranking.of(theirs, np.add.reduceat(weights, starts))
+    net, scratch = np.zeros((len(ours), len(theirs))), np.empty((2, len(spans) + 1))
+    ascending = np.take_along_axis(x.levels, x.order, axis=1)
+    _count_net_concordance(ascending, run_of[x.order], weights[x.order], y.levels, net, scratch)
+    products = np.add.reduceat(x.centred * weights, starts, axis=1) @ y.centred.T
     return (
         _correlation(net, x.untied_pairs, y.untied_pairs),
-        _correlation((x.centred * weights) @ y.centred.T, x.spread, y.spread),
+        _correlation(products, x.spread, y.spread),
     )
 
 
@@ -75,7 +80,8 @@ class _Ranking(NamedTuple):
 
     @classmethod
     def of(cls, table: np.ndarray, weights: np.ndarray) -> "_Ranking":
-        order = np.ascontiguousarray(table.argsort(axis=1))
+        table = np.ascontiguousarray(table)
+        order = table.argsort(axis=1)
         ascending = np.take_along_axis(table, order, axis=1)
         steps = np.zeros(table.shape, np.intp)
         np.cumsum(ascending[:, 1:] != ascending[:, :-1], axis=1, out=steps[:, 1:])
@@ -93,37 +99,41 @@ def _correlation(products: np.ndarray, first: np.ndarray, second: np.ndarray) ->
     return np.divide(products, scale, out=np.zeros_like(scale), where=scale > 0).clip(-1, 1)
 
 
-@compiled
+@compiled_in_place
 def _count_net_concordance(
-    orders: np.ndarray, xs: np.ndarray, ys: np.ndarray, weights: np.ndarray, net: np.ndarray
+    xs: np.ndarray,
+    runs: np.ndarray,
+    weights: np.ndarray,
+    ys: np.ndarray,
+    net: np.ndarray,
+    scratch: np.ndarray,
 ) -> None:
-    """Concordant less discordant pairs, with a Fenwick tree of the lower x by their level of y."""
-    n = len(weights)
+    """Concordant less discordant pairs, with a Fenwick tree of the lower x by their level of y.
+
+    The rows of `xs` ascend, and `runs` give the column of `ys` for each of their entries.
+    """
+    tree, on_level = scratch[0], scratch[1]
     for b in range(len(ys)):
-        y = ys[b]
-        n_levels = 0
+        y, n_levels = ys[b], 0
         for level in y:
             n_levels = max(n_levels, level + 1)
-        tree, on_level = np.empty(n_levels + 1), np.empty(n_levels + 1)
         for a in range(len(xs)):
-            x, order = xs[a], orders[a]
+            x, run, weight = xs[a], runs[a], weights[a]
             for level in range(n_levels + 1):
                 tree[level] = on_level[level] = 0.0
             entered, seen, total = 0, 0.0, 0.0
-            for k in range(n):
-                i = order[k]
-                while x[order[entered]] < x[i]:
-                    j = order[entered]
-                    on_level[y[j]] += weights[j]
-                    seen += weights[j]
-                    node = y[j] + 1
+            for i in range(len(x)):
+                while x[entered] < x[i]:
+                    node = y[run[entered]] + 1
+                    on_level[node - 1] += weight[entered]
+                    seen += weight[entered]
                     while node <= n_levels:
-                        tree[node] += weights[j]
+                        tree[node] += weight[entered]
                         node += node & -node
                     entered += 1
-                below, node = 0.0, y[i]
+                below, node = 0.0, y[run[i]]
                 while node:
                     below += tree[node]
                     node &= node - 1
-                total += weights[i] * (2 * below + on_level[y[i]] - seen)
+                total += weight[i] * (2 * below + on_level[y[run[i]]] - seen)
             net[a, b] = total
