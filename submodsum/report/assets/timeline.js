@@ -266,7 +266,9 @@ class Timeline {
       const first = i, left = Math.max(x(starts[i]), this.labelWidth - 1);
       // Intervals that begin within one pixel are drawn as one, as high as the highest of them.
       let highest = i;
-      while (x(starts[i + 1]) < left + 1) if (values?.[++i] > values?.[highest]) highest = i;
+      for (; x(starts[i + 1]) < left + 1; i++) {
+        if (values && values[i + 1] > values[highest]) highest = i + 1;
+      }
       const span = Math.min(x(ends[i]), width + 1) - left;
       const tall = values ? (track.height * values[highest]) / (track.max || 1) : track.height;
       const wanted = colors?.[highest] ?? track.color ?? "--accent";
