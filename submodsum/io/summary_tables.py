@@ -14,7 +14,7 @@ from submodsum.io.annotations.columns import ROLES, read_times, stated_unit
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.files import read_text
 from submodsum.io.numbers import parse_numbers, parse_times
-from submodsum.io.tables import WORKBOOK_SUFFIXES, Table, read_table
+from submodsum.io.tables import WORKBOOK_SUFFIXES, Table, column_key, parse_table, read_table
 
 _NAMES = {
     "scores": ("scores", "score", "framescores", "importance", "prediction", "predictions"),
@@ -26,6 +26,7 @@ _NAMES = {
 FORM_OF = {name: form for form, names in _NAMES.items() for name in names}
 """The form that a heading or key stands for. Where a record has several, the first counts."""
 
+_NUMBERS_AND_SPACE = re.compile(r"[\d\s.+\-eE]+")  # as numpy.savetxt writes
 _ROLES = {
     **{role: ROLES[role] for role in ("start", "end", "video")},
     **{form: _NAMES[form] for form in ("scores", "units")},
@@ -37,16 +38,15 @@ _ROLES = {
 
 def read_summary_table(path: Path, given: dict[str, Any], fps: Fraction | None) -> list[Summary]:
     """The columns `video` and `reference` (or `user`) part the rows into several summaries."""
-    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
-        text = read_text(path).strip()
-        if not re.search(
-            r"[^\d\s.+\-eE]", text
-        ):  # numbers and space alone, as numpy.savetxt writes
-            rows = [line.split() for line in text.splitlines() if line.strip()]
-            return [
-                Summary.of(rows if len(rows) > 1 else _one_line(rows), source=str(path), **given)
-            ]
-    table = read_table(path, _ROLES)
+    text = "" if path.suffix.lower() in WORKBOOK_SUFFIXES else read_text(path)
+    if _NUMBERS_AND_SPACE.fullmatch(text):
+        rows = [line.split() for line in text.splitlines() if line.strip()]
+        return [Summary.of(rows if len(rows) > 1 else _one_line(rows), source=str(path), **given)]
+    if column_key(text.lstrip().partition("\n")[0]) in _ROLES["scores"]:
+        roles = dict.fromkeys(_ROLES["scores"], "scores")
+        table = parse_table(text, str(path), roles, ";")  # in one column, commas are decimal
+    else:
+        table = read_table(path, _ROLES)
     if not table.header:
         return [Summary.of(_bare_cells(table), source=str(path), **given)]
     columns = {role: at for role, names in _ROLES.items() if (at := table.find(*names)) is not None}

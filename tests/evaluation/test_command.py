@@ -140,7 +140,7 @@ def test_folders_of_methods_annotations_and_peoples_summaries(run, evaluate):
         write_annotation(f"data/sport/{video}.csv", video)
         for person in ([2, 3, 8], [3, 6, 8]):  # VISIOCITY counts units from 1
             record = {"num_snippets": 60, "summary": [], "video_name": f"{video}.mp4"}
-            record |= {str(unit): {} for unit in person}
+            record |= {"summary_num_frames": 60} | {str(unit): {} for unit in person}
             Path(f"data/sport/allHumanSummaries/{video}/{person[1]}.json").write_text(
                 json.dumps(record)
             )

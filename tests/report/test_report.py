@@ -63,7 +63,8 @@ def colour_at(tab, time, track):
         """async ([x, y]) => {
             await new Promise(requestAnimationFrame);
             const box = timeline.canvas.getBoundingClientRect();
-            return [...timeline.canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
+            const context = timeline.canvas.getContext("2d");
+            return [...context.getImageData(x - box.x, y - box.y, 1, 1).data];
         }""",
         point_at(tab, time, track),
     )
