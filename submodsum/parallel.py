@@ -131,7 +131,7 @@ def _prepare_worker(parent: int | None) -> None:
 
 
 def _compile_in_turn() -> None:
-    """Make numba's compiler lock hold between the workers of one machine.
+    """Let the workers of one machine read numba's cache together, but write it one at a time.
 
     numba updates the index of its cache without a lock, so workers that compile at once can file
     one's machine code under another's signature. In turn, the first compiles and the rest load.
@@ -140,20 +140,32 @@ def _compile_in_turn() -> None:
 
     from numba.core import event
 
-    class Turn(event.Listener):
-        depth = 0
-        guard = threading.RLock()
-        file = Path(__file__).open("rb")  # noqa: SIM115  (locked until the worker ends)
+    file = Path(__file__).open("rb")  # noqa: SIM115  (it serves until the worker ends)
+    guard, depth = threading.Lock(), 0
 
+    def lock(mode: int) -> None:
+        with contextlib.suppress(OSError):  # some file systems have no locks
+            fcntl.flock(file, mode)
+
+    class Loading(event.Listener):
         def on_start(self, started: event.Event) -> None:
-            with self.guard, contextlib.suppress(OSError):  # some file systems have no locks
-                self.depth += 1
-                fcntl.flock(self.file, fcntl.LOCK_EX)
+            nonlocal depth
+            with guard:
+                if (depth := depth + 1) == 1:
+                    lock(fcntl.LOCK_SH)
 
         def on_end(self, ended: event.Event) -> None:
-            with self.guard, contextlib.suppress(OSError):
-                self.depth -= 1
-                if not self.depth:
-                    fcntl.flock(self.file, fcntl.LOCK_UN)
+            nonlocal depth
+            with guard:
+                if (depth := depth - 1) == 0:
+                    lock(fcntl.LOCK_UN)
 
-    event.register("numba:compiler_lock", Turn())
+    class Compiling(event.Listener):
+        def on_start(self, started: event.Event) -> None:
+            lock(fcntl.LOCK_EX)
+
+        def on_end(self, ended: event.Event) -> None:
+            """The lock stays until the code has been saved, which `Loading` sees."""
+
+    event.register("numba:compiler_lock", Loading())
+    event.register("numba:compile", Compiling())

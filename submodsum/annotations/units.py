@@ -164,16 +164,12 @@ def _edges(
 
 def _thinned(cuts: np.ndarray, shortest: float) -> np.ndarray:
     """Without the cuts that come too soon after the last one that is kept."""
-    # A cut well after the one before it stays in any case, and one close after such a cut goes.
-    keep = np.diff(cuts, prepend=0) >= shortest
-    open_cases = np.flatnonzero(cuts - np.maximum.accumulate(cuts * keep) >= shortest)
-    latest, also = 0.0, []
-    for at, cut in enumerate(cuts[open_cases].tolist()):
-        if cut - latest >= shortest:
-            latest = cut
-            also.append(at)
-    keep[open_cases[also]] = True
-    return cuts[keep]
+    following = memoryview(cuts.searchsorted(cuts + shortest))
+    kept, at, n = [], int(cuts.searchsorted(shortest)), len(cuts)
+    while at < n:
+        kept.append(at)
+        at = following[at]
+    return cuts[np.fromiter(kept, np.intp, len(kept))]
 
 
 def _covered(
@@ -320,19 +316,18 @@ def _caption(captions: Coded[str], starts: np.ndarray, spans: _Spans, draft: Dra
 def _join_events(
     intervals: Intervals, names: Coded[str], spans: _Spans, edges: np.ndarray, draft: Draft
 ) -> None:
-    """Rows of one name form an event while they follow closely; rows of one number always do."""
+    """Rows of one name form an event while they follow closely; always, if it ends in a digit."""
     pause = LONGEST * _pace(edges[-1])
     named = np.flatnonzero(np.isin(spans.rows, names.where(bool), kind="table"))
     rows, firsts, lasts = (column[named].tolist() for column in spans)
-    texts = map(names.values.__getitem__, names.codes[spans.rows[named]].tolist())
-    folds = {name: fold(name) for name in names.values}
+    spellings = [(fold(name), name) for name in names.values]
+    texts = map(spellings.__getitem__, names.codes[spans.rows[named]].tolist())
     latest: dict[str, tuple[Hashable, int]] = {}  # for each name, its event and where that ends
     taken, owner = 0, ""
-    for first, last, name, row in sorted(zip(firsts, lasts, texts, rows, strict=True)):
-        folded = folds[name]
+    for first, last, (folded, name), row in sorted(zip(firsts, lasts, texts, rows, strict=True)):
         key, reached = latest.get(folded, (None, 0))
         follows = owner == folded and (first <= reached or edges[first] - edges[reached] <= pause)
-        if not follows and (key is None or not folded.isdigit()):
+        if not follows and (key is None or not folded[-1].isdigit()):
             key = folded, first
         if first < taken and owner != folded:
             message = (

@@ -34,7 +34,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--keywords": {"type": FILE, "help": "A VISIOCITY keyword file.  [default: the one beside it]"},
     "--ratings": {"type": FILE, "help": "Ratings of the concepts, from 0 to 10."},
-    "--unit-seconds": {"type": float, "help": "Make every unit this long."},
+    "--unit-seconds": {
+        "type": float,
+        "help": "Cut intervals into snippets this long, or time units that have no times.",
+    },
     "--shots": {"type": FILE, "help": "Cut intervals into units at these shot boundaries."},
     "--video": {"metavar": "NAME", "help": "Which video to read, of a file that holds several."},
     "--column": {

@@ -243,10 +243,13 @@ def _tabulate(
                 f"{source}: line {lines[row]} has {widths[row]} cells, but the header has {width}. "
                 f"Put quotes around a cell that holds {separator!r}."
             )
-    columns = np.arange(width)[:, None]
-    index = np.where(columns < widths, starts + columns, len(cells))
     cells.append("")
-    rows = np.fromiter(cells, object, len(cells))[index].T
+    rows = np.fromiter(cells, object, len(cells))
+    if (widths == width).all():
+        rows = rows[bounds[at + 1] : bounds[-1]].reshape(-1, width)
+    else:
+        columns = np.arange(width)
+        rows = rows[np.where(columns < widths[:, None], starts[:, None] + columns, -1)]
     table = Table(source, header, rows, lines, top[: max(at, 0)], separator)
 
     # Tables that were joined end to end repeat their header.

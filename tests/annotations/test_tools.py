@@ -5,6 +5,7 @@ import json
 import pytest
 
 from submodsum import SubmodsumError, read_annotation, read_annotations, read_intervals
+from submodsum.errors import SubmodsumWarning
 from tests.annotations.views import findings_of, rows_of
 
 
@@ -152,6 +153,8 @@ def test_epic_goes_by_timestamps_and_finds_its_video_info(shared):
     assert first == (0, 1.89, (("verb", "take"), ("noun", "plate")))
     timeline = read_annotations(path)["P01_11"].timeline
     assert (str(timeline.fps), timeline.total) == ("60000/1001", 561.527633)
+    with pytest.warns(SubmodsumWarning, match="only lists videos"):
+        assert read_annotations(*path.parent.glob("*video_info*")) == read_annotations(path)
 
 
 def test_every_real_file_goes_through_validate_and_gen_gt(shared, run, tmp_path):

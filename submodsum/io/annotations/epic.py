@@ -1,5 +1,7 @@
 """The action tables of EPIC-KITCHENS."""
 
+from pathlib import Path
+
 from submodsum.annotations.coded import Coded
 from submodsum.annotations.findings import Finding
 from submodsum.annotations.intervals import Intervals, Tag
@@ -12,6 +14,15 @@ _TIMES = ("start_timestamp", "stop_timestamp")  # its frame columns count 60 a s
 
 def is_epic(table: Table) -> bool:
     return set(map(column_key, (*_TIMES, "verb", "noun"))) <= set(map(column_key, table.header))
+
+
+def companion(path: Path) -> Path | None:
+    """The video info beside an action table, or the only action table beside the video info."""
+    tables = sorted(path.parent.glob("EPIC*.csv"))
+    others = [
+        table for table in tables if ("video_info" in table.name) != ("video_info" in path.name)
+    ]
+    return others[0] if len(others) == 1 else None
 
 
 def read_epic(table: Table, name: str, options: ReadOptions) -> list[Intervals]:

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.model import Annotation, fold
-from submodsum.errors import AnnotationError
+from submodsum.errors import AnnotationError, warn
 from submodsum.io.annotations.detect import SUFFIXES, NotAnAnnotationError
+from submodsum.io.annotations.epic import companion
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.read import Source, read_drafts
 from submodsum.io.files import PathLike
@@ -37,7 +38,11 @@ class AnnotationFile(NamedTuple):
         except NotAnAnnotationError:
             if self.name:
                 return {}
-            raise
+            is_info = "video_info" in getattr(self.path, "name", "")
+            if not is_info or not (actions := companion(self.path)):
+                raise
+            warn(f"{self.path} only lists videos, so their actions come from {actions.name}.")
+            drafts = read_drafts(actions, options)
         if self.name and len(drafts) == 1:
             return {self.name: drafts[0]}
         return {f"{self.name}/{file_name(draft.video)}".lstrip("/"): draft for draft in drafts}

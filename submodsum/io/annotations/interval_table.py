@@ -184,7 +184,8 @@ def _tags(
     table: Table, column: dict[str, int | None], findings: list[Finding]
 ) -> Coded[tuple[Tag, ...]]:
     def make(single: str, listed: str, category: str) -> tuple[Tag, ...]:
-        return tuple((category, name) for name in (single, *split_list(listed)) if name)
+        names = split_list(single) if single.startswith("['") else [single]  # from a data frame
+        return tuple((category, name) for name in (*names, *split_list(listed)) if name)
 
     roles = ("concept", "concepts", "category")
     tags = Coded.combine(make, *(optional(table, column[role]) for role in roles))
@@ -201,6 +202,9 @@ def _ratings(table: Table, column: int | None, findings: list[Finding]) -> np.nd
     ratings = parse_numbers(cells.values, table.source, ";")[cells.codes]  # none has thousands
     given = cells.where(lambda cell: cell.lower() not in NOT_GIVEN)
     for row in given[np.isnan(ratings[given])].tolist():
-        message = f"the rating {cells[row][:40]!r} is not a number. Give one from 0 to 10."
+        message = (
+            f"the rating {cells[row][:40]!r} is not a number. Give one from 0 to 10; or, if the "
+            "column holds no ratings, leave it out with --column rating="
+        )
         findings.append(Finding("error", table.place(row), message))
     return ratings

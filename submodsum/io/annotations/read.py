@@ -162,7 +162,10 @@ def _read_timed(videos: list[Intervals], options: ReadOptions) -> list[Draft]:
         cuts = shots.get(fold(intervals.video), shots.get(None))
         if shots and cuts is None:
             draft.error("--shots", f"it has no rows for the video {intervals.video!r}.")
-        add_intervals(intervals, draft, options.unit_seconds, cuts)
+        try:
+            add_intervals(intervals, draft, options.unit_seconds, cuts)
+        except AnnotationError as error:  # a limit, which need not stop the other videos
+            draft.error("", str(error).removeprefix(f"{draft.source}: "))
         drafts.append(draft)
     return drafts
 

@@ -42,7 +42,7 @@ def read_timed(source: Any, kind: str, document: Any, options: ReadOptions) -> l
         is_file = isinstance(source, Path)
         videos = _TABLE_READERS[kind](table, source.stem if is_file else "video", options)
         if kind == "epic" and is_file and info is None:
-            info = min(source.parent.glob("EPIC*video_info*.csv"), default=None)
+            info = epic.companion(source)
     facts = {} if info is None else read_video_info(info)
     for intervals in videos:
         if options.video_info is not None and fold(intervals.video) not in facts:
