@@ -64,32 +64,19 @@ _NAMES = {flag: flag[2:].replace("-", "_") for flag in _OPTIONS} | {"--column": 
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options, and hand them over as `reading`: keywords for `read_annotation`.
-
-    A command may declare one of them itself, above or below this decorator, and gets it too.
-    """
+    """Add the options, and hand them over as `reading`: keywords for `read_annotation`."""
 
     @functools.wraps(command)
     def with_reading(**arguments: Any) -> None:
-        reading = {}
-        for option in click.get_current_context().command.params:
-            if isinstance(option, _ReadingOption):
-                reading[str(option.name)] = arguments.pop(str(option.name))
-            for flag in _NAMES.keys() & option.opts:
-                reading.setdefault(_NAMES[flag], arguments.get(str(option.name)))
-        command(reading=reading, **arguments)
+        command(reading={name: arguments.pop(name) for name in _NAMES.values()}, **arguments)
 
-    declared = {flag for option in getattr(command, "__click_params__", ()) for flag in option.opts}
     for flag, settings in reversed(_OPTIONS.items()):
-        if flag not in declared:
-            click.option(flag, _NAMES[flag], cls=_ReadingOption, **settings)(with_reading)
+        click.option(flag, _NAMES[flag], **settings)(with_reading)
     return with_reading
-
-
-class _ReadingOption(click.Option):
-    """An option that the command did not declare itself."""
 
 
 def reading_files(reading: dict[str, Any]) -> list[Any]:
     """The inputs among the options, which no output may replace."""
-    return [reading[name] for name in ("keywords", "ratings", "shots", "video_info")]
+    from submodsum.io.annotations.options import ReadOptions
+
+    return ReadOptions(**reading).files

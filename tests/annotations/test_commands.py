@@ -6,7 +6,13 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from submodsum import SubmodsumError, example_annotation, read_annotation, validate
+from submodsum import (
+    SubmodsumError,
+    example_annotation,
+    read_annotation,
+    read_annotations,
+    validate,
+)
 from tests.annotations.views import findings_of
 
 TABLE = "start,end,category,concept\n0,5,act,goal\n5,9,act,=1+1\n20,25,act,goal\n9,20,crowd,goal\n"
@@ -98,3 +104,6 @@ def test_convert(save, run, tmp_path):
     many = save("m.csv", "video,begin,end,what\na,0,5,x\nb,0,5,y\n")
     assert run("convert", many, "-o", tmp_path / "all", "--column", "concept=what").exit_code == 0
     assert read_annotation(tmp_path / "all/b.annotation.json").concepts[0].name == "y"
+    assert list(read_annotations(tmp_path / "all")) == ["a", "b"]
+    save("all/a.txt", "x\nx\n")
+    assert list(read_annotations(tmp_path / "all")) == ["a.annotation.json", "a.txt", "b"]

@@ -26,7 +26,9 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 class AnnotationFile(NamedTuple):
-    """`name` is its path within the dataset, less the suffix, and is empty for a lone file."""
+    """`name` is its path within the dataset, less the suffix if that is not needed to tell it
+    from another. A lone file has none.
+    """
 
     path: Source
     name: str = ""
@@ -60,20 +62,23 @@ def file_name(video: str) -> str:
 
 def find_annotations(source: Source, options: ReadOptions) -> list[AnnotationFile]:
     """A file itself, or what may be annotations in a folder and below it, in natural order."""
-    if not isinstance(source, str | os.PathLike) or not (source := Path(source)).is_dir():
+    if not isinstance(source, str | os.PathLike):
         return [AnnotationFile(source)]
+    if not (folder := Path(source)).is_dir():
+        return [AnnotationFile(folder)]
     if options.video is not None:
         raise AnnotationError(f"--video chooses within one file, but {source} is a folder.")
     others = {path.resolve() for path in options.files}
-    paths = sorted(_walk(source, others, {source.resolve()}), key=lambda p: natural_key(str(p)))
+    paths = sorted(_walk(folder, others, {folder.resolve()}), key=lambda p: natural_key(str(p)))
     if not paths:
         raise no_annotations(source)
-    stems = [path.relative_to(source).with_suffix("").as_posix() for path in paths]
+    inner = [path.relative_to(folder) for path in paths]
+    stems = [path.with_suffix("").as_posix().removesuffix(".annotation") for path in inner]
     taken = Counter(map(fold, stems))
-    taken.update({fold(p.as_posix()) for stem in stems for p in Path(stem).parents})
+    taken.update({fold(above.as_posix()) for path in inner for above in path.parents})
     return [
-        AnnotationFile(path, stem + path.suffix * (taken[fold(stem)] > 1))
-        for path, stem in zip(paths, stems, strict=True)
+        AnnotationFile(path, stem if taken[fold(stem)] == 1 else whole.as_posix())
+        for path, whole, stem in zip(paths, inner, stems, strict=True)
     ]
 
 
