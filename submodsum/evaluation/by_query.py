@@ -50,7 +50,9 @@ def judge(
     )
     scores, baselines = {}, {}
     for name, ((windows, clip_scores), *_) in methods.items():
-        ours, random, uniform = {}, {}, {}
+        ours: Scores = {}
+        random: Scores = {}
+        uniform: Scores = {}
         if clip_scores is not None:
             ours |= _highlights(clip_scores[None], positive)
             random |= _highlights(noise, positive)

@@ -14,7 +14,7 @@ from submodsum.io.annotations.columns import ROLES, read_times, stated_unit
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.files import read_text
 from submodsum.io.numbers import parse_numbers, parse_times
-from submodsum.io.tables import WORKBOOK_SUFFIXES, Table, column_key, parse_table, read_table
+from submodsum.io.tables import WORKBOOK_SUFFIXES, Table, column_key, read_table
 
 _NAMES = {
     "scores": ("scores", "score", "framescores", "importance", "prediction", "predictions"),
@@ -42,11 +42,11 @@ def read_summary_table(path: Path, given: dict[str, Any], fps: Fraction | None) 
     if _NUMBERS_AND_SPACE.fullmatch(text):
         rows = [line.split() for line in text.splitlines() if line.strip()]
         return [Summary.of(rows if len(rows) > 1 else _one_line(rows), source=str(path), **given)]
-    if column_key(text.lstrip().partition("\n")[0]) in _ROLES["scores"]:
-        roles = dict.fromkeys(_ROLES["scores"], "scores")
-        table = parse_table(text, str(path), roles, ";")  # in one column, commas are decimal
-    else:
-        table = read_table(path, _ROLES)
+    heading, _, column = text.lstrip().replace(",", ".").partition("\n")
+    if column_key(heading) in _ROLES["scores"] and _NUMBERS_AND_SPACE.fullmatch(column):
+        # In a table of one column, a comma can only be a decimal mark.
+        return [Summary.of(column.split(), source=str(path), **given | {"form": "scores"})]
+    table = read_table(path, _ROLES)
     if not table.header:
         return [Summary.of(_bare_cells(table), source=str(path), **given)]
     columns = {role: at for role, names in _ROLES.items() if (at := table.find(*names)) is not None}
@@ -72,7 +72,7 @@ def _bare_cells(table: Table) -> np.ndarray:
     cells = [cell.strip() for cell in table.rows.ravel()]
     values, bare = parse_times([cell for cell in cells if cell], table.source, table.separator)
     if np.isnan(values).any():
-        place = np.flatnonzero([bool(cell) for cell in cells])[np.isnan(values).argmax()]
+        place = [at for at, cell in enumerate(cells) if cell][np.isnan(values).argmax()]
         raise SubmodsumError(
             f"{table.source}: {table.place(place // table.width)}: {cells[place][:40]!r} is not a "
             "number, nor one of the headings start and end, unit, score or mask."

@@ -63,7 +63,7 @@ def plot_front(report: Report, x: str | None = None, y: str | None = None) -> Fi
     figure = _figure(5.5, 4.5)
     axes = figure.subplots()
     axes.scatter(random[x], random[y], 10, GREY, label="random")
-    axes.scatter(*points.T, 20, BLUE, label="references")
+    axes.scatter(points[:, 0], points[:, 1], 20, BLUE, label="references")
     axes.plot(*front[front[:, 0].argsort()].T, color=BLUE, lw=1, label="Pareto front")
     for entry in report.methods:
         point = entry.measures[x], entry.measures[y]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -58,6 +59,6 @@ def with_segments(
                 f"has {other.n_frames} in {source}. They are not the same video."
             )
         lengths = np.append(other.lengths[:-1], other.lengths[-1] + spare)
-        taken = {"picks": other.picks, "rows": other.rows, "gtscore": other.gtscore}
+        taken: dict[str, Any] = {"picks": other.picks, "rows": other.rows, "gtscore": other.gtscore}
         videos.append(replace(video, key=video.key or other.key, lengths=lengths, **taken))
     return Dataset(dataset.name, videos, dataset.usual_f_score)
