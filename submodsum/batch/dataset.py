@@ -1,8 +1,9 @@
 """References for every video of a folder, or of a file that holds many."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,9 @@ def generate_dataset(
     job = Job(folder, ReadOptions(**reading or {}), generating, export)
     files, videos = _work(source, job.reading)
     _check(job, joined, files, several=len(files) + len(videos) > 1)
+    if generating.get("query") or generating.get("avoid"):
+        _check_words(job, files, videos)
+        job = replace(job, generating=generating | {"strict": False})
     (folder / FOLDER).mkdir(parents=True, exist_ok=True)
 
     outcomes: list[Outcome] = []
@@ -130,6 +134,21 @@ def _check(job: Job, joined: Path | None, files: list[AnnotationFile], several: 
             if file.readline(100).strip() != ",".join(TABLE_HEADER):  # else an earlier output
                 inputs += (file.path for file in files)
         check_output(joined, inputs)
+
+
+def _check_words(job: Job, files: list[AnnotationFile], videos: list[Video]) -> None:
+    """A word may be missing from some videos, but not from all. Reading stops once all are seen."""
+    from submodsum.objectives.query import as_words, named_by
+    from submodsum.objectives.steering import check_words
+
+    query, avoid = (as_words(job.generating.get(name)) for name in ("query", "avoid"))
+    concepts = [concept for _, video in videos for concept in video.concepts]
+    for file in files:
+        if all(named_by(word, concepts) for word in query + avoid):
+            return
+        with contextlib.suppress(SubmodsumError):  # the file fails again in its turn
+            concepts += (c for draft in file.read(job.reading).values() for c in draft.concepts)
+    check_words(query, avoid, concepts, "The data set")
 
 
 def _size(file: AnnotationFile) -> int:

@@ -1,15 +1,17 @@
 """The options that say which references to generate."""
 
+import csv
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
-from submodsum.cli.options import seed_option
+from submodsum.cli.options import FILE, seed_option
 
 
-def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
+def parse_names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
     return None if text is None else [_term(name) for name in text.replace(",", " ").split()]
 
 
@@ -29,6 +31,31 @@ def parse_weights(
     if not weights or len(named) not in (0, len(weights)):
         raise click.BadParameter("Write it like 0.7,0.3 or importance=0.7,time_diversity=0.3.")
     return named or weights
+
+
+def _words(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[str] | None:
+    rows = csv.reader((" ".join(text.splitlines()) for text in texts), skipinitialspace=True)
+    words = [word.strip() for row in rows for word in row if word.strip()]
+    if texts and not words:
+        raise click.BadParameter("Name at least one concept or category.")
+    return words or None
+
+
+query_option = click.option(
+    "--query",
+    multiple=True,
+    callback=_words,
+    metavar="WORDS",
+    help="Concepts or categories to show, with commas between. They get half of the budget.",
+)
+avoid_option = click.option(
+    "--avoid",
+    multiple=True,
+    callback=_words,
+    metavar="WORDS",
+    help="Concepts or categories that no chosen unit may have.",
+)
+model_option = click.option("--model", type=FILE, help="A model that `submodsum train` wrote.")
 
 
 def _term(name: str) -> str:
@@ -52,7 +79,7 @@ _OPTIONS = {
     ),
     "terms": click.option(
         "--terms",
-        callback=_names,
+        callback=parse_names,
         help="The terms to mix, with commas between: mega_event, importance, time_diversity, "
         "concept_diversity, scene_diversity, similarity_diversity, representativeness.",
     ),
@@ -81,6 +108,9 @@ _OPTIONS = {
     "certify": click.option(
         "--certify", is_flag=True, help="Prove each reference's share of the optimum (slower)."
     ),
+    "model": model_option,
+    "query": query_option,
+    "avoid": avoid_option,
     "seed": seed_option,
 }
 
@@ -90,8 +120,26 @@ def generating_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_generating(**arguments: Any) -> None:
-        command(generating={name: arguments.pop(name) for name in _OPTIONS}, **arguments)
+        generating = {name: arguments.pop(name) for name in _OPTIONS}
+        if generating["model"] is not None:
+            generating["model"] = _taste(generating["model"], arguments.get("output"))
+        command(generating=generating, **arguments)
 
     for option in reversed(_OPTIONS.values()):
         option(with_generating)
     return with_generating
+
+
+def _taste(path: Path, output: str | None) -> Any:
+    from submodsum.io.files import check_output
+    from submodsum.io.models import is_network, read_model
+    from submodsum.learning.model import AnnotationMixture
+
+    if Path(output or "references.json").is_file():
+        check_output(output or "references.json", [path])
+    if is_network(path) or not isinstance(model := read_model(path), AnnotationMixture):
+        raise click.UsageError(
+            f"{path} scores features, so it is for `submodsum summarize`. "
+            "For gen-gt, train with --model ratings or --model matching."
+        )
+    return model

@@ -18,6 +18,9 @@ class Trainer(Protocol):
     def wrote(self, path: Path) -> bool:
         """Whether a file is a model of this kind, which a new one may replace."""
 
+    def adapt(self, videos: Videos) -> Videos:
+        """The videos as the model is to see them, in training and in tests."""
+
     def prepare(self, videos: Videos, output: Path) -> None:
         """Refuse videos that do not fit, before any training."""
 
@@ -41,6 +44,9 @@ class NetworkTrainer:
 
     def wrote(self, path: Path) -> bool:
         return networks.is_network(path)
+
+    def adapt(self, videos: Videos) -> Videos:
+        return videos
 
     def prepare(self, videos: Videos, output: Path) -> None:
         neural.check_videos(self.settings, videos)

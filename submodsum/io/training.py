@@ -8,18 +8,21 @@ from typing import Any
 
 from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import AnnotationError, SubmodsumError
-from submodsum.evaluation.datasets import LabelledVideo
+from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
 from submodsum.evaluation.selection import spread_scores
 from submodsum.io import features as feature_files
 from submodsum.io import h5
 from submodsum.io.annotations.folders import find_annotations
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.datasets import query_focused
 from submodsum.io.datasets.read import read_dataset
 from submodsum.io.files import PathLike
 from submodsum.io.references import read_references
 from submodsum.learning.videos import TrainingVideo
+from submodsum.objectives.query import as_words
 
 SHORT_PERCENT = 7  # references up to this long, as generated ones are, are not judged at 15%
+QUERY_PERCENT = 2  # of the shots, rounded down: the length of published query-focused summaries
 
 _FEATURES = re.compile(r"(.+?)(\.features)?\.np[yz]", re.IGNORECASE)
 _REFERENCES = re.compile(r"(.+)[./]references\.json", re.IGNORECASE)
@@ -33,17 +36,19 @@ def read_training_videos(
     segments: PathLike | None = None,
     **reading: Any,
 ) -> list[TrainingVideo]:
-    """Read an h5 file; or TVSum or SumMe with `segments`; or annotations and feature files.
+    """Read an h5 file; or TVSum or SumMe with `segments`; UT Egocentric; or a folder.
 
     In a folder, the video `x` has `x.npz` or `x.npy`, `x.references.json` and an annotation, or
-    some of them. `features` and `references` name other folders to find those in. `reading` has
+    some of them. Summaries for a query are in `x.ANY.references.json`, whose settings have the
+    `query`. `features` and `references` name other folders to find those in. `reading` has
     the options of `read_annotation`.
     """
     path = Path(dataset)
     for given in (dataset, features, references):
         if given is not None and not Path(given).exists():
             raise SubmodsumError(f"{given}: there is no such file or folder.")
-    if segments is None and path.suffix.lower() not in h5.SUFFIXES:
+    is_egocentric = path.is_dir() and (path / query_focused.PATTERN).is_dir()
+    if segments is None and path.suffix.lower() not in h5.SUFFIXES and not is_egocentric:
         return _read_folder(path, features, references, ReadOptions(**reading))
     if features or references:
         raise SubmodsumError(
@@ -51,6 +56,8 @@ def read_training_videos(
         )
     if segments is not None:
         return _from_0_to_1([_of_benchmark(video) for video in read_dataset(path, segments)])
+    if is_egocentric:
+        return _of_egocentric(path)
     records = h5.read_h5(path)
     videos = _from_0_to_1([_of_record(key, record) for key, record in records.items()])
     longest = max(video.longest_percent for video in videos)
@@ -90,6 +97,43 @@ def _of_benchmark(video: LabelledVideo) -> TrainingVideo:
     )
 
 
+def _of_egocentric(path: Path) -> list[TrainingVideo]:
+    """General summaries are judged at the mean length of people's."""
+
+    def training_video(entry: AnnotatedVideo) -> TrainingVideo:
+        annotation = entry.annotation
+        length = round(sum(len(r.values) for r in entry.references) / len(entry.references))
+        length = len(annotation) * QUERY_PERCENT // 100 if entry.query else length
+        references = [summary.intervals(annotation.timeline) for summary in entry.references]
+        return TrainingVideo(entry.name, None, annotation, references, budget=f"{length}units")
+
+    entries = [e for e in query_focused.read_query_focused(path, queries=True) if e.references]
+    return [
+        replace(
+            training_video(general),
+            by_query={
+                entry.query: training_video(entry)
+                for entry in entries
+                if entry.query and entry.annotation is general.annotation
+            },
+        )
+        for general in entries
+        if not general.query
+    ]
+
+
+def _with_queries(video: TrainingVideo, files: dict[str, Path]) -> TrainingVideo:
+    by_query: dict[tuple[str, ...], TrainingVideo] = {}
+    for name, path in files.items():
+        if video.annotation is not None and name.startswith(f"{video.name}."):
+            references = read_references(path)
+            if references and (query := as_words(references.settings.get("query"))):
+                if query in by_query:
+                    raise SubmodsumError(f"{path}: another file has the same query. Join them.")
+                by_query[query] = TrainingVideo.of(name, None, video.annotation, references)
+    return replace(video, by_query=by_query)
+
+
 def _read_folder(
     path: Path, features: PathLike | None, references: PathLike | None, options: ReadOptions
 ) -> list[TrainingVideo]:
@@ -118,7 +162,8 @@ def _read_folder(
                 None if summary is None else read_references(summary),
             )
         )
-    return videos
+    others = {name: file for name, file in summaries.items() if name not in matched}
+    return [_with_queries(video, others) for video in videos]
 
 
 def _annotations(path: Path, options: ReadOptions) -> dict[str, Annotation]:

@@ -2,5 +2,9 @@ from .examples import Example as Example
 from .folds import Fold as Fold
 from .folds import plan_folds as plan_folds
 from .held_out import cross_validate as cross_validate
+from .model import AnnotationMixture as AnnotationMixture
+from .model import FeatureMixture as FeatureMixture
+from .regression import with_scores as with_scores
+from .training import train_mixture as train_mixture
 from .videos import TrainingVideo as TrainingVideo
 from .weights import learn_weights as learn_weights

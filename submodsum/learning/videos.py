@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -39,6 +39,7 @@ class TrainingVideo:
     Each of `references` is a table of sorted (start, end) rows on the scale of `timeline`.
     `frame_scores` has a row for each person, or one for their mean, and a column for each frame.
     `budget` is the length at which its summaries are judged. `key` is its name in split files.
+    `by_query` holds the same video again for each query, with the summaries made for that.
 
     >>> video = TrainingVideo("a", Features.of(np.eye(4)), references=[[[0, 2]], [[1, 2]]])
     >>> video.importance.tolist(), [units.tolist() for units in video.reference_units]
@@ -52,6 +53,7 @@ class TrainingVideo:
     frame_scores: np.ndarray | None = field(default=None, repr=False)
     budget: str = USUAL_BUDGET
     key: str = ""
+    by_query: Mapping[tuple[str, ...], TrainingVideo] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(

@@ -21,6 +21,7 @@ from submodsum.optimize.best_value import best_values
 
 RATED_DEFAULT = ("mega_event", "importance", "time_diversity", "concept_diversity")
 UNRATED_DEFAULT = ("representativeness", "mega_event", "time_diversity")
+UNRATED_LEAD = {"representativeness": 0.8}
 MAX_SERVED = 4096
 
 
@@ -161,3 +162,4 @@ _BUILDERS: dict[str, Callable[[Terms], SetFunction]] = {
     "similarity_diversity": _similarity_diversity,
     "representativeness": _representativeness,
 }
+TERM_NAMES = tuple(_BUILDERS)

@@ -44,12 +44,13 @@ def generate_references(
     and a warning repeats it.
     """
     request = Request(n=n, budget=budget, seed=seed, **options)
-    terms = Terms(annotation, request.length.costs(annotation.timeline), request.events_by_name)
+    steering, costs = request.steering(annotation), request.length.costs(annotation.timeline)
+    terms = Terms(steering.annotation, costs, request.events_by_name)
     rng = np.random.default_rng(seed)
-    objectives = request.objectives(terms)
+    objectives = request.objectives(terms, steering)
     if request.certify:
         check_certifiable(objectives[0])
-    searches = [WeightSearch(o, request.weight_floor(o), rng) for o in objectives]
+    searches = [WeightSearch(o, request.weight_floor(o, steering), rng) for o in objectives]
     variety = Variety(annotation.timeline.durations, request.max_overlap, request.min_quality, rng)
     # A few references can afford more exchanges each.
     made = take_turns(
@@ -68,6 +69,8 @@ def generate_references(
         shares.append(share)
         progress(min(n + len(shares), steps), steps)
 
+    if steering.annotation is not annotation:  # measures go by the annotation's own ratings
+        terms = Terms(annotation, costs, request.events_by_name)
     measures = measure_all(
         [s.units for s in summaries], terms, [s.objective.budget for s in summaries]
     )
@@ -80,7 +83,7 @@ def generate_references(
         references=tuple(map(_reference, itertools.repeat(request), summaries, measures, shares)),
         time_unit=annotation.timeline.time_unit,
         duration=float(annotation.timeline.ends[-1]),
-        settings=request.settings(objectives),
+        settings=request.settings(objectives) | steering.settings,
         input_digest=annotation.digest,
         submodsum_version=__version__,
         shortfall=shortfall,

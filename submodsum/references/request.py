@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice, warn
 from submodsum.functions.base import SetFunction, as_function
 from submodsum.functions.checks import as_set
-from submodsum.objectives.terms import Terms
+from submodsum.objectives.steering import Steering, Taste, Words
+from submodsum.objectives.terms import UNRATED_LEAD, Terms
 from submodsum.optimize.problem import ROUNDING
 from submodsum.references.objective import Objective
 from submodsum.references.strategies import STRATEGIES
@@ -21,7 +23,6 @@ from submodsum.timeline import DECIMALS, Budget
 
 MAX_REFERENCES = 5000
 LENGTHS_IN_A_RANGE = 5
-UNRATED_LEAD = {"representativeness": 0.8}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,9 @@ class Request:
     - `certify`: prove each reference's share of the optimum.
     - `events_by_name`: rate an event by its name, and not by its best unit.
     - `candidates`: the only units that may be chosen.
+    - `model`: a trained model, whose ratings, terms and weights are used.
+    - `query`, `avoid`: concepts or categories that a reference should show, and that it must not.
+    - `strict`: refuse a word of those that the annotation does not know.
     """
 
     n: int
@@ -49,6 +53,10 @@ class Request:
     certify: bool = False
     events_by_name: bool = False
     candidates: Iterable[int] | None = None
+    model: Taste | None = None
+    query: Words = None
+    avoid: Words = None
+    strict: bool = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.n, int | np.integer) or not 1 <= self.n <= MAX_REFERENCES:
@@ -60,29 +68,38 @@ class Request:
         for name, share in (("max-overlap", self.max_overlap), ("min-quality", self.min_quality)):
             if not 0 <= share <= 1:
                 raise SubmodsumError(f"--{name} is {share}, but must lie between 0 and 1.")
+        if self.model is not None and (self.terms is not None or self.weights is not None):
+            raise SubmodsumError("A model has its own terms and weights. Leave those out.")
 
     @cached_property
     def length(self) -> Budget:
         return Budget.parse(self.budget)
 
-    def objectives(self, terms: Terms) -> list[Objective]:
+    def steering(self, annotation: Annotation) -> Steering:
+        return Steering(annotation, self.model, self.query, self.avoid, self.strict)
+
+    def objectives(self, terms: Terms, steering: Steering) -> list[Objective]:
         """One for each length that holds a unit, the longest first."""
-        functions = self._functions(terms)
-        candidates = terms.desirable_units
+        usual = {} if self.model else self._functions(terms)
+        candidates = steering.candidates(terms)
         if self.candidates is not None:
             candidates = np.intersect1d(
                 candidates, as_set(self.candidates, len(terms.costs), "candidates")
             )
         lengths = self._lengths(terms, candidates)
-        for function in functions.values():
-            terms.bests(function, lengths)  # one pass answers all lengths
+        by_length = steering.functions(terms, lengths, usual)
+        for name, function in by_length[0].items():
+            if function is by_length[-1][name]:
+                terms.bests(function, lengths)  # one pass answers all lengths
         objectives = [
-            Objective(terms, functions, length, candidates, self.seed) for length in lengths
+            Objective(terms, functions, length, candidates, self.seed)
+            for length, functions in zip(lengths, by_length, strict=True)
         ]
+        functions = by_length[0]
         usable = [
             o
             for o in objectives
-            if o.names and (self.weights is None or self.weight_floor(o).any())
+            if o.names and (self.weights is None or self.weight_floor(o, steering).any())
         ]
         if not usable:
             raise SubmodsumError(
@@ -94,14 +111,15 @@ class Request:
             warn(f"{terms.annotation.video}: no summary gains from {', '.join(dropped)}; left out.")
         return usable
 
-    def weight_floor(self, objective: Objective) -> np.ndarray:
+    def weight_floor(self, objective: Objective, steering: Steering) -> np.ndarray:
         """The weights that are fixed, with 0 for those that are left to the search."""
-        is_unrated_default = self.terms is None and not objective.terms.annotation.is_rated
-        fixed = UNRATED_LEAD if is_unrated_default else {}
-        if self.weights is not None:
-            fixed = self._fixed_weights(objective.terms)
-        floor = np.array([fixed.get(name, 0.0) for name in objective.names])
-        return floor / (floor.sum() or 1) if self.weights is not None else floor
+        if self.weights is None and self.model is None:
+            is_unrated_default = self.terms is None and not objective.terms.annotation.is_rated
+            return steering.weights(objective.names, UNRATED_LEAD if is_unrated_default else {})
+        fixed = self.model.weights if self.model else self._fixed_weights(objective.terms)
+        total = sum(fixed.get(name, 0.0) for name in objective.names) or 1
+        floor = steering.weights(objective.names, {name: w / total for name, w in fixed.items()})
+        return floor / (floor.sum() or 1)
 
     def settings(self, objectives: list[Objective]) -> dict[str, Any]:
         terms = objectives[0].terms

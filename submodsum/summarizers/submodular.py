@@ -1,10 +1,11 @@
 """Summarizers that maximize a set function: mixtures, a DPP, and DR-DSN's reward."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.base import Mixture, SetFunction
 from submodsum.functions.facility_location import FacilityLocation
@@ -13,7 +14,8 @@ from submodsum.functions.log_determinant import LogDeterminant
 from submodsum.functions.modular import Modular
 from submodsum.functions.rewards import DiversityReward, RepresentativenessReward
 from submodsum.functions.uniformity import TemporalUniformity
-from submodsum.objectives.terms import Terms
+from submodsum.objectives.steering import Steering, Taste, Words
+from submodsum.objectives.terms import UNRATED_LEAD, Terms
 from submodsum.summarizers.interest import Interestingness
 from submodsum.summarizers.interface import Task, served
 
@@ -25,23 +27,50 @@ class WeightedTerms:
     """The best units for a weighted sum of terms, each divided by the best it reaches alone.
 
     By default the weights are equal. Features have the terms of Gygli et al. (2015), which are
-    `interest`, `representativeness` and `uniformity`; an annotation has those of its references.
+    `interest`, `representativeness` and `uniformity`; an annotation has those of its references,
+    and may be steered by a trained `model`, a `query`, and concepts to `avoid`.
     """
 
     weights: Mapping[str, float] | None = None
+    model: Taste | None = None
+    query: Words = None
+    avoid: Words = None
 
     def __call__(self, task: Task) -> list[int]:
-        candidates = None
-        if task.annotation is None:
-            terms = feature_terms(task, self.weights)
-        else:
-            known = Terms(task.annotation)
-            terms, candidates = known.of_mixture(self.weights), known.desirable_units
-        weights = None if self.weights is None else self.weights.values()
-        mixture = Mixture(terms.values(), weights, len(task))
-        if not mixture.terms:
+        if self.weights is not None and not any(self.weights.values()):
             raise SubmodsumError("Give at least one term a weight above 0.")
-        return task.maximize(mixture.normalized(task.budget, task.costs), candidates=candidates)
+        if task.annotation is not None:
+            return self._of_annotation(task, task.annotation)
+        if self.model or self.query or self.avoid:
+            raise SubmodsumError(
+                "A query, concepts to avoid, and a model that was trained on annotations all "
+                "need an annotation, and not a video or its features."
+            )
+        terms = feature_terms(task, self.weights)
+        mixture = Mixture(terms.values(), self.weights and self.weights.values(), len(task))
+        return task.maximize(mixture.normalized(task.budget, task.costs))
+
+    def _of_annotation(self, task: Task, annotation: Annotation) -> list[int]:
+        steering = Steering(annotation, self.model, self.query, self.avoid)
+        terms = Terms(steering.annotation, task.costs)
+        candidates = steering.candidates(terms)
+        if not (task.costs[candidates] <= task.budget).any() and self.avoid:
+            raise SubmodsumError(f"{annotation.video}: every unit that fits is avoided.")
+        usual = {} if self.model else terms.of_mixture(self.weights)
+        [functions] = steering.functions(terms, [task.budget], usual)
+        if len(functions) == 1:  # which needs no normalizing
+            return task.maximize(*functions.values(), candidates=candidates)
+        given = self.model.weights if self.model else self.weights or _usual_weights(usual, terms)
+        shares = {name: weight / sum(given.values()) for name, weight in given.items()}
+        weights = steering.weights(list(functions), shares)
+        bests = np.array([terms.bests(f, [task.budget])[0] for f in functions.values()])
+        mixture = Mixture(functions.values(), weights / np.where(bests > 0, bests, np.inf))
+        return task.maximize(mixture, candidates=candidates)
+
+
+def _usual_weights(names: Collection[str], terms: Terms) -> dict[str, float]:
+    lead = {} if terms.annotation.is_rated else UNRATED_LEAD
+    return dict.fromkeys(names, (1 - sum(lead.values())) / (len(names) - len(lead))) | lead
 
 
 def feature_terms(task: Task, names: Iterable[str] | None = None) -> dict[str, SetFunction]:

@@ -103,13 +103,13 @@ def _one_video(
     from submodsum.io.references import references_document
 
     export = export.for_video(video.video)
-    export.check(output, [*inputs, export.features, *generating.values()])
+    export.check(output, [*inputs, export.features])
     frames = export.frames(video)
 
     from submodsum.references.generate import generate_references
     from submodsum.references.overview import overview
 
-    if not video.is_rated:
+    if not video.is_rated and generating["model"] is None:
         note("The concepts have no ratings, so none counts for more. Give them with --ratings.")
     if not video.timeline.timed:
         note("The units have no durations, so times are in units. Give them with --unit-seconds.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from submodsum.cli.generating import parse_weights
+from submodsum.cli.generating import avoid_option, model_option, parse_weights, query_option
 from submodsum.cli.options import FILE, json_option, seed_option
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.segmenting import sampling_options, segmenting_options
@@ -30,7 +30,13 @@ METHODS = (
     *("mixture", "uniform", "random", "k-means", "k-medoids", "vsumm1", "vsumm2"),
     *("interestingness", "co-archetypes", "dr-dsn", "dpp"),
 )
-_METHOD_OF = {"weights": "mixture", "topic": "co-archetypes", "example": "interestingness"}
+_METHOD_OF = {
+    "weights": "mixture",
+    "query": "mixture",
+    "avoid": "mixture",
+    "topic": "co-archetypes",
+    "example": "interestingness",
+}
 
 
 @click.command()
@@ -46,8 +52,16 @@ _METHOD_OF = {"weights": "mixture", "topic": "co-archetypes", "example": "intere
 )
 @click.option("--method", type=click.Choice(METHODS, False), help="[default: mixture]")
 @click.option(
-    "--budget", default="15%", show_default=True, help="The length: 15%, 90s, 2:30 or 10units."
+    "--budget", help="The length: 15%, 90s, 2:30 or 10units.  [default: 15%, or the model's]"
 )
+@model_option
+@click.option(
+    "--scores",
+    type=FILE,
+    help="For a mixture model: your own score for each row or frame, or a trained network.",
+)
+@query_option
+@avoid_option
 @click.option(
     "--weights",
     callback=parse_weights,
@@ -74,7 +88,9 @@ def command(
     source: Path,
     outputs: tuple[Path, ...],
     method: str | None,
-    budget: str,
+    budget: str | None,
+    model: Path | None,
+    scores: Path | None,
     segmenter: Any,
     sampling: dict[str, Any],
     seed: int,
@@ -90,11 +106,15 @@ def command(
     from submodsum.summarizers.methods import summarize
     from submodsum.timeline import Budget
 
-    length, method = Budget.parse(budget), _method(method, for_method)
+    trained = _trained(model, scores, method, for_method)
+    length = Budget.parse(budget or getattr(trained, "budget", "15%"))
+    method = _method(method, for_method) if trained is None else trained.name
     if not outputs and not as_json:
         outputs = (Path(f"{source.stem}.summary.json"),)
     examples = [path for pair in for_method["example"] for path in pair]
-    check_outputs(outputs, (".json", *RENDERED), [source, *examples, *reading_files(reading)])
+    check_outputs(
+        outputs, (".json", *RENDERED), [source, model, scores, *examples, *reading_files(reading)]
+    )
     rendered = [output for output in outputs if output.suffix.lower() in RENDERED]
     is_annotation = _is_annotation(source, reading)
     if rendered and (is_annotation or is_feature_file(source)):
@@ -108,10 +128,17 @@ def command(
 
         content = read_annotation(source, **reading)
     else:
+        sampling = sampling if is_feature_file(source) else _sampling(trained) | sampling
         content = load_features(source, sampling, reading["video"], reading["fps"])
-    summarizer = _summarizer(method, content, sampling, **for_method)
+        if scores is not None:
+            from submodsum.io.models import OwnScores
+
+            content = OwnScores(scores).attach(content, content.video)
+    summarizer = _summarizer(method, trained, content, sampling, **for_method)
     summary = summarize(content, summarizer, length, segments=segmenter, seed=seed)
     summary.settings.update(method=method, **_recorded(for_method))
+    if model is not None:
+        summary.settings["model"] = getattr(trained, "identity", {"name": method})
 
     if rendered:
         from submodsum.video.probe import probe_video
@@ -127,6 +154,32 @@ def command(
         print_json(references_document(summary))
     else:
         _show(summary)
+
+
+def _trained(
+    model: Path | None, scores: Path | None, method: str | None, for_method: dict[str, Any]
+) -> Any:
+    """The model, if one is given and the other options go with it."""
+    trained = None
+    if model is not None:
+        from submodsum.io.models import read_model
+
+        trained = read_model(model)
+        allowed = ("query", "avoid") if hasattr(trained, "focused") else ()
+        for option, value in ({"method": method} | for_method).items():
+            if value and option not in allowed:
+                raise click.UsageError(f"--{option} does not go with a {trained.name} model.")
+    if scores is not None and not hasattr(trained, "regressor"):
+        raise click.UsageError("--scores needs a --model that is visiocity-sum or gygli.")
+    return trained
+
+
+def _sampling(trained: Any) -> dict[str, Any]:
+    """Describe a video's frames as those were that the model was trained on."""
+    from submodsum.features import HISTOGRAMS
+
+    kind = getattr(getattr(trained, "description", trained), "feature_kind", "")
+    return {} if kind in ("", HISTOGRAMS) else {"network": kind}
 
 
 def _method(method: str | None, for_method: dict[str, Any]) -> str:
@@ -151,16 +204,21 @@ def _is_annotation(source: Path, reading: dict[str, Any]) -> bool:
 
 def _summarizer(
     method: str,
+    trained: Any,
     content: Features | Annotation,
     sampling: dict[str, Any],
     weights: dict[str, float] | None,
     topic: Path | None,
     example: tuple[tuple[Path, Path], ...],
+    query: list[str] | None,
+    avoid: list[str] | None,
 ) -> str | Summarizer:
     from submodsum import summarizers
 
-    if weights:
-        return summarizers.WeightedTerms(weights)
+    if trained is not None:
+        return trained.focused(query, avoid) if query or avoid else trained
+    if weights or query or avoid:
+        return summarizers.WeightedTerms(weights, query=query, avoid=avoid)
     if topic:
         from submodsum.features import HISTOGRAMS
         from submodsum.video import Network, describe_images

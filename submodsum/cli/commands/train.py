@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from submodsum.cli.options import FILE, json_option, seed_option
+from submodsum.cli.generating import parse_names, parse_weights
+from submodsum.cli.options import FILE, json_option, seed_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import note, print_json, progress_bar
 from submodsum.errors import SubmodsumError, unknown_choice
@@ -18,6 +19,14 @@ if TYPE_CHECKING:
 
 PATH = click.Path(path_type=Path)
 FOLDS = 5
+_OF_MIXTURES = ("loss", "terms", "scores")
+_OF_NETWORKS = ("width", "learning_rate", "device")
+
+
+def _loss(context: click.Context, option: click.Parameter, text: str | None) -> Any:
+    if text is None or "=" in text:
+        return parse_weights(context, option, text)
+    return dict.fromkeys(parse_names(context, option, text) or (), 1.0)
 
 
 @click.command("train")
@@ -27,8 +36,9 @@ FOLDS = 5
     default="mixture",
     show_default=True,
     metavar="NAME",
-    help="mixture; or a network: vslstm, dpplstm, vasnet, dr-dsn, dr-dsn-sup, sum-gan, "
-    "sum-gan-dpp or sum-gan-sup.",
+    help="mixture, which picks from visiocity-sum (for features), ratings and matching (for "
+    "annotations); one of those; gygli; or a network: vslstm, dpplstm, vasnet, dr-dsn, "
+    "dr-dsn-sup, sum-gan, sum-gan-dpp or sum-gan-sup.",
 )
 @click.option("-o", "--output", type=FILE, help="The model's file.  [default: DATASET-MODEL, here]")
 @click.option("--features", type=PATH, help="A folder with a feature file for each video.")
@@ -42,6 +52,19 @@ FOLDS = 5
     help="Learn from each reference, from the nearest, or from one merged.  [default: each]",
 )
 @click.option("--epochs", type=click.IntRange(1, 10**5), help="Passes over the videos.")
+@click.option(
+    "--loss",
+    callback=_loss,
+    help="Of a mixture: f1, importance, continuity, diversity, combined, or pairs like "
+    "f1=2,diversity=1.  [default: combined for visiocity-sum with annotations, else f1]",
+)
+@click.option("--terms", callback=parse_names, help="Of a mixture, with commas between.")
+@click.option(
+    "--scores",
+    type=PATH,
+    help="For a mixture, in place of its regressor: a folder with your own scores of each video, "
+    "or a trained network.",
+)
 @click.option("--width", type=int, help="Of a network's layers.  [default: 64 to 256]")
 @click.option("--learning-rate", type=float, help="Of a network.  [default: by its size]")
 @click.option("--device", metavar="NAME", help="cpu or cuda.  [default: a GPU where there is one]")
@@ -62,6 +85,7 @@ FOLDS = 5
     help="The length of the tested summaries.  [default: 15%, or that of the references]",
 )
 @seed_option
+@workers_option
 @reading_options
 @json_option
 def command(
@@ -95,17 +119,22 @@ def command(
     given = {name: value for name, value in options.items() if value is not None}
     trainer = _trainer(model, seed=seed, **given)
     output = output or Path(f"{dataset.resolve().stem}-{trainer.name}{trainer.suffix}")
-    check_output(output, [dataset, segments, splits, *extra, *reading_files(reading)])
+    check_output(
+        output, [dataset, segments, splits, options["scores"], *extra, *reading_files(reading)]
+    )
     if output.exists() and output.stat().st_size and not trainer.wrote(output):
         raise SubmodsumError(f"{output} is not a model, and stays as it is. Name another output.")
 
     videos = read_training_videos(
         dataset, features=features, references=references, segments=segments, **reading
     )
+    videos = list(trainer.adapt(videos))
     datasets = {dataset.resolve().stem: videos}
     for path in extra:
         name = path.resolve().stem
-        datasets[str(path) if name in datasets else name] = read_training_videos(path, **reading)
+        datasets[str(path) if name in datasets else name] = list(
+            trainer.adapt(read_training_videos(path, **reading))
+        )
     others = [video for more in list(datasets.values())[1:] for video in more]
     setting = choose_setting(setting or "", others)
     plan = _plan(datasets, others, folds, splits, setting, seed)
@@ -136,13 +165,20 @@ def command(
         click.echo(f"Wrote {trainer.name} to {output}.")
 
 
-def _trainer(model: str, **options: Any) -> Trainer:
+def _trainer(model: str, workers: int | None = None, **options: Any) -> Trainer:
+    from submodsum.cli.mixture_trainer import MixtureTrainer
     from submodsum.cli.trainers import NetworkTrainer
+    from submodsum.learning.training import MIXTURES
     from submodsum.neural.settings import NETWORKS, network_name
 
-    if network := network_name(model):
+    network, name = network_name(model), model.lower().replace("_", "-")
+    if not network and name not in MIXTURES:
+        raise unknown_choice("model", model, [*MIXTURES, *NETWORKS])
+    for option in options.keys() & (_OF_MIXTURES if network else _OF_NETWORKS):
+        raise click.UsageError(f"--{option.replace('_', '-')} does not go with --model {model}.")
+    if network:
         return NetworkTrainer(network, **options)
-    raise unknown_choice("model", model, NETWORKS)
+    return MixtureTrainer(name, workers=workers, **options)
 
 
 def _plan(
