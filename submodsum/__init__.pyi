@@ -45,6 +45,10 @@ from .references.generate import generate_references as generate_references
 __version__: str
 from .evaluation.compare import evaluate as evaluate
 from .io.datasets.read import read_dataset as read_dataset
+from .io.models import read_model as read_model
+from .io.models import write_model as write_model
 from .io.summaries import read_summaries as read_summaries
+from .io.training import read_training_videos as read_training_videos
 from .learning.examples import Example as Example
+from .learning.training import train_mixture as train_mixture
 from .learning.weights import learn_weights as learn_weights

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -28,7 +29,7 @@ LARGEST = 1e30
 
 
 @dataclass(frozen=True, kw_only=True)
-class MixtureModel:
+class MixtureModel(ABC):
     """`weights` apply to terms that are each divided by the best they reach alone at the budget.
 
     `budget` is the usual length of the references that it learned from.
@@ -39,6 +40,9 @@ class MixtureModel:
     normalization: Literal["best_at_budget"] = "best_at_budget"
     budget: str = "15%"
     training: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @abstractmethod
+    def __call__(self, task: Task) -> list[int]: ...
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -59,7 +59,9 @@ def _items(
     labels: dict[str, str] = {}
     members, shares, is_event = [], [], []
     for annotation, unit_shares in videos:
-        alone = [(unit,) for unit in np.flatnonzero(annotation.event_of < 0)]
+        alone: list[tuple[int, ...]] = [
+            (unit,) for unit in np.flatnonzero(annotation.event_of < 0).tolist()
+        ]
         for units in [*alone, *(event.units for event in annotation.events)]:
             item = set()
             for concept in sorted({c for unit in units for c in annotation.concept_sets[unit]}):

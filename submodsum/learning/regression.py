@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,7 +53,9 @@ def fit_regressor(
         pieces = list(zip(*(np.array_split(part, count) for part in pieces[0]), strict=True))
     centre = np.mean([rows.mean(axis=0, dtype=float) for rows, _ in pieces], axis=0)
     n_folds = min(FOLDS, len(pieces))
-    sums = [sum(_moments(*piece, centre) for piece in pieces[k::FOLDS]) for k in range(n_folds)]
+    sums: list[Any] = [
+        sum(_moments(*piece, centre) for piece in pieces[k::FOLDS]) for k in range(n_folds)
+    ]
     whole = np.sum(sums, axis=0)
     paths = [_ridge_path(whole - part if n_folds > 1 else whole, centre) for part in sums]
     predictions = [

@@ -60,7 +60,8 @@ class Contest:
         loss, set_reference = self.loss.for_search()
         problem = self.example.problem(self.example.mixture(weights) + loss, max(self._lengths))
         found: dict[float, int] = {}
-        summaries, places = [], []
+        summaries: list[np.ndarray] = []
+        places = []
         with searching_by_groups(problem) as (basket, moves):  # opened once for all references
             for number in numbers.tolist():
                 key = number if self.loss.is_personal else self._lengths[number]

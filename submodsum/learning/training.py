@@ -127,7 +127,7 @@ class _Lesson:
             task, references = video.task(), filter(len, video.reference_units)
             terms = functions(number, task)
             examples.append(Example(terms, references, task.budget, task.costs, video.annotation))
-        options = {"loss": loss, "against": "each"} | self.options
+        options: dict[str, Any] = {"loss": loss, "against": "each"} | self.options
         learned = learn_weights(
             examples[: self.n_training], validation=examples[self.n_training :], **options
         )

@@ -47,7 +47,8 @@ class WeightedTerms:
                 "need an annotation, and not a video or its features."
             )
         terms = feature_terms(task, self.weights)
-        mixture = Mixture(terms.values(), self.weights and self.weights.values(), len(task))
+        weights = None if self.weights is None else self.weights.values()
+        mixture = Mixture(terms.values(), weights, len(task))
         return task.maximize(mixture.normalized(task.budget, task.costs))
 
     def _of_annotation(self, task: Task, annotation: Annotation) -> list[int]:
