@@ -43,8 +43,12 @@ from .optimize.selection import Selection as Selection
 from .references.generate import generate_references as generate_references
 
 __version__: str
+from . import segmentation as segmentation
+from . import summarizers as summarizers
 from .evaluation.compare import evaluate as evaluate
+from .features import Features as Features
 from .io.datasets.read import read_dataset as read_dataset
+from .io.features import read_features as read_features
 from .io.models import read_model as read_model
 from .io.models import write_model as write_model
 from .io.summaries import read_summaries as read_summaries
@@ -52,3 +56,4 @@ from .io.training import read_training_videos as read_training_videos
 from .learning.examples import Example as Example
 from .learning.training import train_mixture as train_mixture
 from .learning.weights import learn_weights as learn_weights
+from .summarizers.methods import summarize as summarize
