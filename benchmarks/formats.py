@@ -1,5 +1,6 @@
 """Reading annotations, writing references, and datasets on one and two workers. All simulated."""
 
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 from harness import Row, Setting, run, time_call, time_command
 
 import submodsum as ss
+from submodsum.errors import SubmodsumWarning
 from submodsum.timeline import format_clock
 
 DOMAINS = "soccer", "friends", "surveillance", "techtalk", "birthday", "wedding"
@@ -30,6 +32,10 @@ def tables(n: int, seed: int) -> dict[str, pd.DataFrame]:
             start=list(map(format_clock, starts)), end=list(map(format_clock, ends))
         ),
         "ratings and events": overlapping.assign(category="all", rating=concept % 11, event=events),
+        "a rating for each row": overlapping.assign(rating=rng.integers(11, size=n)),
+        "100 videos": overlapping.assign(
+            start=(starts % 600).round(2), end=(starts % 600 + 4).round(2), video=starts // 600
+        ),
     }
 
 
@@ -37,7 +43,7 @@ def reading(setting: Setting) -> Iterator[Row]:
     usual, large = setting.scratch / "usual.csv", setting.scratch / "large.csv"
     for shape, table in tables(20_000, setting.seed).items():
         table.to_csv(usual, index=False)
-        ours = time_call(partial(ss.read_annotation, usual), 9)
+        ours = time_call(partial(ss.read_annotations, usual), 9)
         theirs = time_call(partial(pd.read_csv, usual), 9)
         yield Row(f"table of 20,000 rows, {shape}", ours, theirs, "pandas.read_csv")
         if shape == "overlapping":
@@ -79,6 +85,7 @@ def datasets(setting: Setting) -> Iterator[Row]:
 
 
 def measure(setting: Setting) -> Iterator[Row]:
+    warnings.simplefilter("ignore", SubmodsumWarning)  # random rows overlap, and say so
     yield from reading(setting)
     yield from writing(setting)
     yield from datasets(setting)
