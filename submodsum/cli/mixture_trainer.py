@@ -10,6 +10,7 @@ from submodsum.io import models
 from submodsum.learning.folds import Fold, Videos
 from submodsum.learning.model import MixtureModel
 from submodsum.learning.training import ON_ANNOTATIONS, check_videos, train_mixture
+from submodsum.learning.videos import TrainingVideo
 from submodsum.parallel import Progress
 
 
@@ -38,6 +39,10 @@ class MixtureTrainer:
         if self.scores is None:
             return videos
         return [replace(v, features=self.scores.attach(v.need_features(), v.name)) for v in videos]
+
+    def has_seen(self, video: TrainingVideo) -> bool:
+        network = self.scores and self.scores.network
+        return bool(network and video.features is not None and network.has_seen(video.features))
 
     def prepare(self, videos: Videos, output: Path) -> None:
         check_videos(videos, self.name, self.terms, self.options)

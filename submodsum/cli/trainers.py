@@ -5,8 +5,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from submodsum import neural
+from submodsum.cli.mixture_trainer import MixtureTrainer
+from submodsum.errors import SubmodsumError
 from submodsum.io import networks
 from submodsum.learning.folds import Fold, Videos
+from submodsum.learning.training import ON_ANNOTATIONS
+from submodsum.learning.videos import TrainingVideo
 from submodsum.neural.settings import Settings
 from submodsum.parallel import Progress
 
@@ -20,6 +24,9 @@ class Trainer(Protocol):
 
     def adapt(self, videos: Videos) -> Videos:
         """The videos as the model is to see them, in training and in tests."""
+
+    def has_seen(self, video: TrainingVideo) -> bool:
+        """Whether a part that came ready trained has learned from this video."""
 
     def prepare(self, videos: Videos, output: Path) -> None:
         """Refuse videos that do not fit, before any training."""
@@ -48,13 +55,16 @@ class NetworkTrainer:
     def adapt(self, videos: Videos) -> Videos:
         return videos
 
+    def has_seen(self, video: TrainingVideo) -> bool:
+        return False
+
     def prepare(self, videos: Videos, output: Path) -> None:
         neural.check_videos(self.settings, videos)
         self.checkpoints = networks.CheckpointFolder(f"{output}.checkpoints")
 
     def learn(self, fold: Fold, progress: Progress) -> Any:
         return neural.train_network(
-            self.name,
+            self.settings.network,
             fold.train,
             fold.validation,
             device=self.device,
@@ -79,3 +89,30 @@ class NetworkTrainer:
 
     def document(self, model: Any) -> dict[str, Any]:
         return {"training": asdict(model.description)}
+
+
+class NetworkMixtureTrainer(NetworkTrainer):
+    """Trains a network in each fold, and then a mixture on its scores of the validation videos."""
+
+    def __init__(self, name: str, network: str, workers: int | None, **options: Any) -> None:
+        if name in ON_ANNOTATIONS:
+            raise SubmodsumError(f"The {name} model takes no scores. Use visiocity-sum or gygli.")
+        own = {key: options.pop(key) for key in ("loss", "terms") if key in options}
+        super().__init__(network, **options)
+        own |= {"against": self.settings.against, "seed": self.settings.seed, "workers": workers}
+        self.mixture = MixtureTrainer("visiocity-sum" if name == "mixture" else name, **own)
+        self.name, self.mixture_options = f"{self.mixture.name}-{network}", own
+
+    def prepare(self, videos: Videos, output: Path) -> None:
+        self.mixture.prepare(videos, output)
+        super().prepare(videos, output)
+
+    def learn(self, fold: Fold, progress: Progress) -> Any:
+        scorer, videos = super().learn(fold, progress), fold.validation or fold.train
+        return neural.train_mixture_on(scorer, videos, self.mixture.name, **self.mixture_options)
+
+    def outcome(self, model: Any) -> str:
+        return f"{super().outcome(model)} Then {self.mixture.outcome(model.description.mixture)}"
+
+    def document(self, model: Any) -> dict[str, Any]:
+        return self.mixture.document(model.description.mixture) | super().document(model)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError
 from submodsum.features import Features
+from submodsum.learning.model import FeatureMixture
+from submodsum.learning.regression import with_scores
 from submodsum.neural.examples import as_tensor
 from submodsum.neural.network import Network, network_class
 from submodsum.neural.settings import MAX_STEPS, Settings
@@ -32,7 +35,11 @@ class Epoch:
 
 @dataclass
 class Description:
-    """All but the weights. `history` starts with the untrained network, as epoch 0."""
+    """All but the weights. `history` starts with the untrained network, as epoch 0.
+
+    `seen` has a digest of each video's features, and `budget` is the length of their summaries.
+    With a `mixture`, that chooses the summary, and takes the scores as its importance term.
+    """
 
     settings: Settings
     n_features: int
@@ -41,7 +48,10 @@ class Description:
     chosen_epoch: int = 0
     trained_on: list[str] = field(default_factory=list)
     validated_on: list[str] = field(default_factory=list)
+    seen: list[str] = field(default_factory=list)
     history: list[Epoch] = field(default_factory=list)
+    budget: str = "15%"
+    mixture: FeatureMixture | None = None
 
     def build(self) -> Network:
         make: Any = network_class(self.settings.network)
@@ -74,7 +84,16 @@ class NeuralScorer:
 
     @property
     def name(self) -> str:
-        return self.description.settings.network
+        network, mixture = self.description.settings.network, self.description.mixture
+        return network if mixture is None else f"{mixture.name}-{network}"
+
+    @property
+    def budget(self) -> str:
+        return self.description.budget
+
+    def has_seen(self, features: Features) -> bool:
+        """Whether these features took part in its training, under whatever name."""
+        return digest_of(features) in self.description.seen
 
     def __repr__(self) -> str:
         return f"<{self.name} on {self.description.n_features} features>"
@@ -85,7 +104,10 @@ class NeuralScorer:
             return self.network(rows).double().cpu().numpy()
 
     def __call__(self, task: Task) -> list[int]:
-        with self._inferring(task.need_features(self.name)) as rows:
+        features, mixture = task.need_features(self.name), self.description.mixture
+        if mixture is not None:
+            return mixture(replace(task, features=with_scores(features, self.score(features))))
+        with self._inferring(features) as rows:
             return task.best_by_scores(self.network.priorities(rows))
 
     @contextmanager
@@ -95,6 +117,10 @@ class NeuralScorer:
         self.network.eval()
         with torch.no_grad(), threads_for(features.rows.size):
             yield as_tensor(features.rows)
+
+
+def digest_of(features: Features) -> str:
+    return hashlib.sha256(as_tensor(features.rows).numpy().data).hexdigest()[:16]
 
 
 @contextmanager

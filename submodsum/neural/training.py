@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import math
+import statistics
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +20,14 @@ from submodsum.learning.folds import make_fold
 from submodsum.learning.videos import TrainingVideo
 from submodsum.neural.examples import Example
 from submodsum.neural.network import Network, network_class
-from submodsum.neural.scorer import Description, Epoch, NeuralScorer, choose_device, threads_for
+from submodsum.neural.scorer import (
+    Description,
+    Epoch,
+    NeuralScorer,
+    choose_device,
+    digest_of,
+    threads_for,
+)
 from submodsum.neural.settings import Settings
 from submodsum.parallel import Progress, no_progress
 
@@ -59,6 +67,8 @@ def train_network(
     description = check_videos(settings, [*videos, *validation])
     description.trained_on = [video.name for video in videos]
     description.validated_on = [video.name for video in validation]
+    description.seen = [digest_of(video.need_features()) for video in (*videos, *validation)]
+    description.budget = statistics.mode(video.budget for video in videos)
     size = max(video.need_features().rows.size for video in videos)
     with threads_for(size), _own_random_numbers(place):
         run = _Run(description, videos, validation, place)
@@ -172,7 +182,7 @@ class _Run:
         for example in self.examples + self.validation:
             video = example.video
             labels = (video.row_scores, video.row_shares) if self.network.supervised else ()
-            for array in (example.rows.numpy(), video.timeline.starts, *labels):
+            for array in (video.timeline.starts, *labels):
                 digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:32]
 

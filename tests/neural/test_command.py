@@ -2,7 +2,10 @@ import json
 
 import pytest
 
+from recipes.simulation import simulate_videos, write_videos
+from submodsum import read_references
 from submodsum.io.networks import read_network
+from submodsum.summarizers.interface import Task
 from tests.learning.planted import write_planted
 
 
@@ -72,3 +75,31 @@ def test_bad_requests_end_before_any_training(run, small_h5, tmp_path, options, 
     result = run("train", small_h5, *options)
     assert result.exit_code == 1 and message in result.stderr and "Fold" not in result.stderr
     assert (tmp_path / "notes.txt").read_text() == "keep"
+
+
+@pytest.mark.parametrize("options", [["--model", "dr-dsn"], ["--scores", "vasnet"]])
+def test_a_model_trains_on_generated_references_and_summarizes_a_new_video(run, tmp_path, options):
+    *known, new = simulate_videos(4, minutes=5, dimensions=8)
+    write_videos(known, tmp_path / "known")
+    write_videos([new], tmp_path / "new")
+    assert run("gen-gt", "known", "-n", 3, "--budget", "10%", "--workers", 1).exit_code == 0
+    options = [*options, "--references", "references", "--epochs", 2, "--folds", 2, "-o", "m"]
+    document = json.loads(run("train", "known", *options, "--json").stdout)
+    assert {"AF1", "MF1", "IMP", "DT", "DC", "DSi"} <= set(document["held_out"]["model"])
+    assert ("weights" in document) == ("--scores" in options)
+
+    assert run("summarize", "new/video_4.npz", "--model", "m", "-o", "s.json").exit_code == 0
+    [summary] = read_references("s.json")
+    assert list(summary.units) == sorted(read_network("m")(Task.of(new.features, "10%")))
+    assert summary.length == 30
+    assert "IMP" in run("evaluate", "s.json", "--annotation", "new/video_4.json").stdout
+
+
+def test_a_mixture_is_not_tested_on_videos_that_its_network_has_seen(run, small_h5):
+    run("train", small_h5, "--model", "vasnet", "--epochs", 1, "--folds", 0, "-o", "m")
+    other = write_planted("other.h5", n_videos=2, n_steps=24, n_features=6, seed=1)
+    tested = [
+        json.loads(run("train", data, "--scores", "m", "--json").stdout)["n_tested"]
+        for data in (small_h5, other)
+    ]
+    assert tested == [0, 2]

@@ -63,7 +63,7 @@ def _loss(context: click.Context, option: click.Parameter, text: str | None) -> 
     "--scores",
     type=PATH,
     help="For a mixture, in place of its regressor: a folder with your own scores of each video, "
-    "or a trained network.",
+    "a network's name, to train it in each fold, or a trained network.",
 )
 @click.option("--width", type=int, help="Of a network's layers.  [default: 64 to 256]")
 @click.option("--learning-rate", type=float, help="Of a network.  [default: by its size]")
@@ -138,6 +138,12 @@ def command(
     others = [video for more in list(datasets.values())[1:] for video in more]
     setting = choose_setting(setting or "", others)
     plan = _plan(datasets, others, folds, splits, setting, seed)
+    if any(trainer.has_seen(video) for fold in plan for video in fold.test):
+        note(
+            "The network of --scores has learned from these videos, so the model is not tested. "
+            "For a test, give the network's name, as in --scores vasnet."
+        )
+        plan = []
     if plan and set(videos).isdisjoint(plan[0].train):  # as a split file may have it
         setting = "transfer"
     trainer.prepare(videos + others, output)
@@ -167,13 +173,17 @@ def command(
 
 def _trainer(model: str, workers: int | None = None, **options: Any) -> Trainer:
     from submodsum.cli.mixture_trainer import MixtureTrainer
-    from submodsum.cli.trainers import NetworkTrainer
+    from submodsum.cli.trainers import NetworkMixtureTrainer, NetworkTrainer
     from submodsum.learning.training import MIXTURES
     from submodsum.neural.settings import NETWORKS, network_name
 
     network, name = network_name(model), model.lower().replace("_", "-")
     if not network and name not in MIXTURES:
         raise unknown_choice("model", model, [*MIXTURES, *NETWORKS])
+    scores = options.get("scores")
+    if not network and scores and not scores.exists() and (scorer := network_name(str(scores))):
+        del options["scores"]
+        return NetworkMixtureTrainer(name, scorer, workers, **options)
     for option in options.keys() & (_OF_MIXTURES if network else _OF_NETWORKS):
         raise click.UsageError(f"--{option.replace('_', '-')} does not go with --model {model}.")
     if network:
