@@ -2,7 +2,7 @@
 
     python recipes/reproduce_published.py DATA_FOLDER
 
-The folder holds tvsum/, summe/, qvhighlights/ and vsumm/, as docs/datasets.md describes.
+The folder holds tvsum/, summe/, qvhighlights/ and vsumm/, as docs/public-data.md describes.
 """
 
 import argparse

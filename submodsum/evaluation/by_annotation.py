@@ -1,12 +1,14 @@
 """The protocol of VISIOCITY: F1 against many references, and what the annotation says."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 import numpy as np
 
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset
-from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, video_rng
+from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, shuffle, video_rng
+from submodsum.evaluation.randomization import random_means
 from submodsum.evaluation.summary import (
     SCORE_BUDGET,
     Summary,
@@ -37,7 +39,7 @@ def describe(dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Setti
     return (
         f"VISIOCITY measures, in percent. {overlap} IMP, MC, DT and DC are shares of the best that "
         f"can be reached at {length}, and the random and uniform summaries are that long. Scores "
-        f"become summaries by {settings.selector}, within {settings.budget or SCORE_BUDGET}."
+        f"become summaries by {settings.selector}, and are judged at {settings.budget or SCORE_BUDGET}."
     )
 
 
@@ -47,7 +49,11 @@ def judge(
     measurer = Measurer(video, settings)
     chosen = {name: [measurer.resolve(s) for s in given] for name, given in methods.items()}
     lengths = {name: tuple(map(measurer.allowance, given)) for name, given in chosen.items()}
-    scores = {name: measurer.measure(given, measurer.limit) for name, given in chosen.items()}
+    scoring = [name for name, given in methods.items() if all(s.form == "scores" for s in given)]
+    limits = dict.fromkeys(scoring, measurer.budget.limits(measurer.timeline)[1])
+    scores = {
+        name: measurer.measure(chosen[name], limits.get(name, measurer.limit)) for name in methods
+    }
 
     if not methods:
         own = tuple(map(measurer.allowance, measurer.references))
@@ -56,43 +62,39 @@ def judge(
             {"references": measurer.measure_references()}, {"references": baseline}, {}
         )
 
-    baselines: dict[str, Baselines] = {}
-    made: dict[tuple[float, ...] | None, Baselines] = {}
-    for name in sorted(methods, key=lambda name: -np.mean(lengths[name])):
-        key = None
-        if any(summary.form != "scores" for summary in methods[name]):
-            alike = (k for k in made if k and np.mean(lengths[name]) >= ALIKE * np.mean(k))
-            key = next(alike, lengths[name])
-        if key not in made:
+    shuffled, baselines = {}, {}
+    made: dict[tuple[float, ...], Baselines] = {}
+    for name in scoring:
+        means = [summary.unit_scores(measurer.timeline) for summary in methods[name]]
+        shuffled[name] = measurer.measure_scores(shuffle(means, settings, video.name))
+    if scoring:
+        fps = next((s.fps for name in scoring for s in methods[name] if s.fps), None)
+        baselines = dict.fromkeys(scoring, _baselines_of_scores(measurer, fps, settings))
+    for name in sorted(methods.keys() - scoring, key=lambda name: (-np.mean(lengths[name]), name)):
+        alike = (key for key in made if np.mean(lengths[name]) >= ALIKE * np.mean(key))
+        if (key := next(alike, lengths[name])) not in made:
             made[key] = _baselines(measurer, key, settings)
         baselines[name] = made[key]
-    return Judgement(scores, baselines, measurer.measure_references())
+    return Judgement(scores, baselines, measurer.measure_references(), shuffled)
 
 
-def _baselines(
-    measurer: "Measurer", lengths: tuple[float, ...] | None, settings: Settings
+def _baselines(measurer: "Measurer", lengths: tuple[float, ...], settings: Settings) -> Baselines:
+    """Random and uniform summaries of all these lengths."""
+    rng, costs = video_rng(settings.seed, measurer.video.name), measurer.terms.costs
+    places = (rng.permutation(settings.trials) + 0.5) * len(lengths) / settings.trials
+    drawn = np.sort(lengths)[places.astype(int)]
+    random = [unit_intervals(random_summary(costs, room, rng), measurer.timeline) for room in drawn]
+    return Baselines(lengths, measurer.measure(random, drawn), measurer.measure_uniform(lengths))
+
+
+def _baselines_of_scores(
+    measurer: "Measurer", fps: Fraction | None, settings: Settings
 ) -> Baselines:
-    """Summaries of these lengths in turn; without lengths, random scores through the selection."""
+    """A random score for each frame, or for each unit if frames are unknown, then the selection."""
     timeline, rng = measurer.timeline, video_rng(settings.seed, measurer.video.name)
-    costs, limits = measurer.terms.costs, lengths or (measurer.budget.limits(timeline)[1],)
-    in_turn = np.sort(limits)[
-        ((np.arange(settings.trials) + 0.5) * len(limits) / settings.trials).astype(int)
-    ]
-    rng.shuffle(in_turn)
-    if lengths is None:
-        scores = rng.random((settings.trials, len(timeline)))
-        masks = choose_units(scores, timeline, measurer.budget, settings.selector)
-        random = [np.flatnonzero(mask) for mask in masks]
-    else:
-        random = [random_summary(costs, length, rng) for length in in_turn]
-    even = {
-        length: unit_intervals(uniform_summary(costs, length), timeline) for length in set(limits)
-    }
-    return Baselines(
-        lengths,
-        measurer.measure([unit_intervals(units, timeline) for units in random], in_turn),
-        measurer.measure([even[length] for length in limits], measurer.limit),
-    )
+    frames = (timeline.durations * float(fps or timeline.fps or 0)).round().astype(int).clip(1)
+    random = measurer.measure_scores(random_means(frames, rng, settings.trials))
+    return Baselines(None, random, measurer.measure_uniform(measurer.budget.limits(timeline)[1:]))
 
 
 class Measurer:
@@ -130,6 +132,16 @@ class Measurer:
         """How long its baselines may be."""
         length = round(float(np.diff(intervals).sum()), DECIMALS)
         return self.limit or max(length, float(self.terms.costs.min()))
+
+    def measure_scores(self, table: np.ndarray) -> Scores:
+        """Of the summary that each row of the units' scores gives."""
+        masks = choose_units(table, self.timeline, self.budget, self.settings.selector)
+        chosen = [unit_intervals(np.flatnonzero(mask), self.timeline) for mask in masks]
+        return self.measure(chosen, self.budget.limits(self.timeline)[1])
+
+    def measure_uniform(self, lengths: Sequence[float]) -> Scores:
+        even = {length: uniform_summary(self.terms.costs, length) for length in set(lengths)}
+        return self.measure([unit_intervals(even[n], self.timeline) for n in lengths], self.limit)
 
     def measure_references(self) -> Scores:
         return self.measure(self.references, None, among_themselves=True) if self.references else {}

@@ -6,7 +6,7 @@ import numpy as np
 
 from submodsum.errors import warn
 from submodsum.evaluation.datasets import Dataset, LabelledVideo
-from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, video_rng
+from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, shuffle, video_rng
 from submodsum.evaluation.randomization import SEGMENTATIONS, Panel, draw_segments, random_means
 from submodsum.evaluation.selection import (
     BENCHMARK_BUDGET,
@@ -52,16 +52,18 @@ def judge(
     panel = Panel(video, lengths[None], capacity, settings.selector)
     people = panel.summaries()
 
-    scores, room = {}, {}
+    scores, room, shuffled = {}, {}, {}
     for name, summaries in methods.items():
         masks, ranked = _resolve(summaries, video, lengths, capacity, settings.selector)
         scores[name] = _f_scores(f_score_table(masks, people), masks.mean(axis=1))
         if len(ranked) == len(masks):
             scores[name] |= _ranks(*rank_correlation_tables(ranked, video.annotators))
+            means = shuffle([segment_means(row, lengths) for row in ranked], settings, video.name)
+            shuffled[name] = _trials(panel, means, capacity, False, settings.selector)
         # A summary that is over the budget gains recall, so its baselines get the same room.
         room[name] = max(capacity, int(masks.sum(axis=1).max()))
     with_ranks = any("tau" in method for method in scores.values())
-    baselines = {r: _baselines(panel, lengths, r, with_ranks, settings) for r in set(room.values())}
+    baselines = {r: _baselines(panel, r, with_ranks, settings) for r in set(room.values())}
 
     human: Scores = {}
     if len(people) > 1:
@@ -69,7 +71,7 @@ def judge(
         if with_ranks:
             tables = rank_correlation_tables(video.annotators, video.annotators)
             human |= _ranks(*map(leave_one_out, tables))
-    return Judgement(scores, {name: baselines[room[name]] for name in methods}, human)
+    return Judgement(scores, {name: baselines[room[name]] for name in methods}, human, shuffled)
 
 
 def _resolve(
@@ -93,23 +95,30 @@ def _resolve(
     return np.array(masks), ranked
 
 
-def _baselines(
-    panel: Panel, lengths: np.ndarray, capacity: int, with_ranks: bool, settings: Settings
-) -> Baselines:
-    def measure(chosen: np.ndarray) -> Scores:
-        return _f_scores(panel.f_scores(chosen), chosen @ lengths / lengths.sum())
+def _baselines(panel: Panel, capacity: int, with_ranks: bool, settings: Settings) -> Baselines:
+    [lengths] = panel.lengths
+    means = random_means(lengths, video_rng(settings.seed, panel.video.name), settings.trials)
+    even = np.isin(np.arange(len(lengths)), uniform_summary(lengths.astype(float), capacity))
+    random = _trials(panel, means, capacity, with_ranks, settings.selector)
+    return Baselines(capacity, random, _measure_segments(panel, even[None]))
 
-    rng = video_rng(settings.seed, panel.video.name)
-    means = random_means(lengths, rng, settings.trials)
-    random = measure(settings.selector.choose(means, lengths, capacity))
+
+def _trials(
+    panel: Panel, means: np.ndarray, capacity: int, with_ranks: bool, selector: Selector
+) -> Scores:
+    [lengths] = panel.lengths
+    scores = _measure_segments(panel, selector.choose(means, lengths, capacity))
     if with_ranks:
         # Random scores that are level within a segment stray further from 0 than noise on every
         # frame does, as a method's smooth scores do by chance.
         segment_of = np.repeat(np.arange(len(lengths)), lengths)[None]
         (segments, annotators), runs = merge_runs(segment_of, panel.video.annotators)
-        random |= _ranks(*rank_correlation_tables(means[:, segments[0]], annotators, runs))
-    even = np.isin(np.arange(len(lengths)), uniform_summary(lengths.astype(float), capacity))
-    return Baselines(capacity, random, measure(even[None]))
+        scores |= _ranks(*rank_correlation_tables(means[:, segments[0]], annotators, runs))
+    return scores
+
+
+def _measure_segments(panel: Panel, chosen: np.ndarray) -> Scores:
+    return _f_scores(panel.f_scores(chosen), chosen @ panel.lengths[0] / panel.video.n_frames)
 
 
 def _f_scores(table: np.ndarray, share: np.ndarray) -> Scores:

@@ -69,6 +69,8 @@ def evaluate(
     bootstrap = Bootstrap(np.array([counts[video.name] for video in videos], float), seed)
     people = "human" if all(getattr(video, "by_people", True) for video in videos) else "references"
     statistics = _describe_statistics(len(videos), len(dataset), splits, settings)
+    if any(video.shuffled for video in judged):
+        statistics += " Scores must also beat themselves, shuffled among the segments."
     return Evaluation(
         f"{protocol.describe(dataset, videos, settings)} {statistics}",
         tuple(video.name for video in videos),
@@ -168,16 +170,16 @@ def _describe_statistics(
 
 
 def _rows(judged: list[Judgement], bootstrap: Bootstrap, kind: str, people: str) -> list[Row]:
-    def row(name: str, kind: str, scores: list[Scores], random: list[Scores] | None = None) -> Row:
+    def row(name: str, kind: str, scores: list[Scores], *chance: list[Scores]) -> Row:
         present = [m for m in MEASURES | DESCRIPTIVE if any(m in video for video in scores)]
         values = {m: np.array([s[m].mean() if m in s else np.nan for s in scores]) for m in present}
         intervals = {m: bootstrap.interval(values[m]) for m in present}
         if kind == "random" and len(scores) == 1:
             intervals = {m: central_range(scores[0][m]) for m in present}
         tests = {
-            m: bootstrap.beats(values[m], _trials(random, m))
+            m: [bootstrap.beats(values[m], _trials(c, m)) for c in chance]
             for m in present
-            if random and m in MEASURES
+            if chance and m in MEASURES
         }
         return Row(
             name,
@@ -186,8 +188,8 @@ def _rows(judged: list[Judgement], bootstrap: Bootstrap, kind: str, people: str)
             {m: interval for m, interval in intervals.items() if interval},
             values,
             scores[0] if len(scores) == 1 else {},
-            {m: beats for m, (beats, _) in tests.items()},
-            {m: p for m, (_, p) in tests.items()},
+            {m: all(beats for beats, _ in results) for m, results in tests.items()},
+            {m: max(p for _, p in results) for m, results in tests.items()},
         )
 
     rows = []
@@ -195,7 +197,11 @@ def _rows(judged: list[Judgement], bootstrap: Bootstrap, kind: str, people: str)
     for method in judged[0].scores:
         baselines = [video.baselines[method] for video in judged]
         scores = [video.scores[method] for video in judged]
-        rows.append(row(method, kind, scores, [b.random for b in baselines]))
+        # Where there is nothing to shuffle, the second test repeats the first.
+        shuffled = [
+            video.baselines[method].random | video.shuffled.get(method, {}) for video in judged
+        ]
+        rows.append(row(method, kind, scores, [b.random for b in baselines], shuffled))
         sharing.setdefault(tuple(b.key for b in baselines), (baselines, []))[1].append(method)
     for baselines, methods in sharing.values():
         label = f" (for {', '.join(methods)})" * (len(sharing) > 1)

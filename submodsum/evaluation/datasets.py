@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -122,8 +123,13 @@ Video = TypeVar("Video", LabelledVideo, AnnotatedVideo, HighlightQuery)
 
 
 def name_key(name: str) -> str:
-    """The form in which copies of a data set agree on a name: its letters and digits."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    """The form in which copies of a data set agree on a name: its letters and numbers.
+
+    >>> name_key("St Maarten_Landing"), name_key("P1-11"), name_key("P11_1")
+    ('stmaartenlanding', 'p1_11', 'p11_1')
+    """
+    words = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", words)
 
 
 class Dataset(Generic[Video]):

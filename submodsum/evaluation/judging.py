@@ -1,7 +1,7 @@
 """What the protocols share: their settings, and the scores that each gives for one video."""
 
 import zlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,11 +42,22 @@ class Baselines(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """By method: its scores and its baselines. `people` are each against the others."""
+    """By method: its scores and its baselines. `people` are each against the others.
+
+    `shuffled` are the trials of a method that gives scores, with those dealt to the segments at
+    random. The spread of scores alone decides how far the knapsack favours short segments.
+    """
 
     scores: dict[str, Scores]
     baselines: dict[str, Baselines]
     people: Scores
+    shuffled: Mapping[str, Scores] = {}
+
+
+def shuffle(means: list[np.ndarray], settings: Settings, video: str) -> np.ndarray:
+    """For each trial, one of these rows of segment scores in a random order."""
+    rng = video_rng(settings.seed, video, stream=2)
+    return rng.permuted(np.array(means)[rng.integers(len(means), size=settings.trials)], axis=1)
 
 
 def video_rng(seed: int, video: str, stream: int = 0) -> np.random.Generator:

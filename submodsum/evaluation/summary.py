@@ -121,6 +121,17 @@ class Summary:
             picks = np.arange(0, n_frames, self.stride) if self.picks is None else self.picks
             if len(picks) != len(self.values):
                 raise self._miscounted(f"{n_frames} frames, and {len(picks)} picks")
+            steps = np.diff(picks)
+            # The last score runs to the end, which must not hide scores that stop early.
+            if (
+                len(steps) > 1
+                and np.ptp(steps) <= 1
+                and n_frames - picks[-1] >= 2 * steps.max() > 0
+            ):
+                raise self._error(
+                    f"stops at frame {picks[-1]:g}, but the video has {n_frames} frames. "
+                    "Give values up to its end."
+                )
         elif len(self.values) == n_frames:
             return self.values
         if picks is not None and len(picks) == len(self.values):
@@ -226,7 +237,10 @@ class Summary:
     def _within(self, rows: np.ndarray, end: float, tolerance: float, spelling: str) -> np.ndarray:
         if len(rows) and rows.max() > end + tolerance:
             ours, theirs = spelling.format(rows.max()), spelling.format(end)
-            raise self._error(f"runs to {ours}, but the video ends at {theirs}.")
+            raise self._error(
+                f"runs to {ours}, but the video ends at {theirs}. Check that they belong together; "
+                "if the video goes on after its annotation, give --duration."
+            )
         return rows.clip(0, end)
 
     def _check_frame_count(self, n_frames: int) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
+from submodsum.evaluation.datasets import name_key
 from submodsum.evaluation.summary import Summary
 from submodsum.io.annotations.columns import ROLES, read_times, stated_unit
 from submodsum.io.annotations.options import ReadOptions
@@ -52,15 +53,17 @@ def read_summary_table(path: Path, given: dict[str, Any], fps: Fraction | None) 
     columns = {role: at for role, names in _ROLES.items() if (at := table.find(*names)) is not None}
     if "author" in columns and not columns.keys() & {"start", "scores", "units", "mask"}:
         columns["mask"] = columns.pop("author")
-    labels = [
-        table.texts(columns[r]) if r in columns else [""] * len(table) for r in ("video", "author")
-    ]
-    groups = defaultdict(list)
-    for row, label in enumerate(zip(*labels, strict=True)):
-        groups[label].append(row)
+    videos, authors = (
+        table.texts(columns[role]) if role in columns else [""] * len(table)
+        for role in ("video", "author")
+    )
+    keys, groups = {name: name_key(name) or name for name in {*videos, *authors}}, defaultdict(list)
+    for row, (video, author) in enumerate(zip(videos, authors, strict=True)):
+        groups[keys[video], keys[author]].append(row)
+    details = {**given, "source": str(path)}
     return [
-        _summary(table.select(rows), columns, fps, {**given, "source": str(path), "video": video})
-        for (video, _), rows in groups.items()
+        _summary(table.select(rows), columns, fps, details | {"video": videos[rows[0]]})
+        for rows in groups.values()
     ]
 
 

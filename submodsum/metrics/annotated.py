@@ -8,6 +8,7 @@ from submodsum.annotations.model import Annotation
 from submodsum.functions.checks import as_set
 from submodsum.objectives.concepts import overlap_of_marks
 from submodsum.objectives.terms import Terms
+from submodsum.optimize.problem import ROUNDING
 
 TERM_OF = {
     "IMP": "importance",
@@ -44,13 +45,17 @@ def measure_all(
     if budgets is None:
         shortest = float(terms.costs.min())  # an empty summary scores 0 against any length
         budgets = [max(round(float(terms.costs[units].sum()), 9), shortest) for units in sets]
+    fits = np.array([terms.costs[units].sum() for units in sets]) <= np.multiply(
+        budgets, 1 + ROUNDING
+    )
     columns = {}
     for measure, name in TERM_OF.items():
         term = terms[name]
         can_have = terms.annotation.is_rated if measure == "IMP" else True
         if can_have and (terms.event_ratings.any() if measure == "MC" else True):
             values = np.array([term(units) for units in sets])
-            bests = terms.bests(term, budgets)
+            # A best that is found by search can fall short of a summary that fits.
+            bests = np.maximum(terms.bests(term, budgets), values * fits)
             shares = np.divide(values, bests, out=np.zeros(len(sets)), where=bests > 0)
             columns[measure] = np.sqrt(shares) if measure == "MC" else shares
     columns["DSi"] = np.array([_distance(units, terms, closest_pair) for units in sets])

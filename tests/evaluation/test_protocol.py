@@ -1,11 +1,12 @@
 """The selection protocol, the randomization test and the statistics, against plain versions."""
 
 import itertools
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from submodsum import SubmodsumError, evaluation, metrics
+from submodsum import SubmodsumError, evaluation, example_annotation, metrics
 from submodsum.evaluation import Dataset, LabelledVideo, Selector, randomization_test
 from submodsum.evaluation.judging import video_rng
 from submodsum.evaluation.randomization import SEGMENTATIONS, draw_segments
@@ -140,3 +141,16 @@ def test_folds_test_each_video_once_and_keep_validation_apart():
 def test_bad_input_is_named(call, message):
     with pytest.raises(SubmodsumError, match=message):
         call()
+
+
+def test_scores_that_know_nothing_do_not_beat_random_on_shots_of_unequal_length():
+    annotation = example_annotation()
+    rng, n_frames = np.random.default_rng(0), round(annotation.timeline.ends[-1] * 10)
+    methods = {
+        "level": np.full(len(annotation), 0.5),
+        "noise per frame": evaluation.Summary.of(rng.random(n_frames), fps=Fraction(10)),
+        "noise per unit": rng.random(len(annotation)),
+        "ratings": annotation.ratings,
+    }
+    result = evaluation.evaluate(methods, annotation)
+    assert [name for name in methods if result[name].beats_random["IMP"]] == ["ratings"]
