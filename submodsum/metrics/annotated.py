@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from submodsum.annotations.model import Annotation
-from submodsum.functions.checks import as_set
+from submodsum.functions.groups import Groups
+from submodsum.functions.many import values_of
 from submodsum.objectives.concepts import overlap_of_marks
 from submodsum.objectives.terms import Terms
 from submodsum.optimize.problem import ROUNDING
+from submodsum.timeline import DECIMALS
 
 TERM_OF = {
     "IMP": "importance",
@@ -41,35 +43,38 @@ def measure_all(
     closest_pair: bool = False,
 ) -> list[dict[str, float]]:
     """`annotation_measures` of many summaries, with a budget for each on the scale of the costs."""
-    sets = [as_set(summary, len(terms.annotation), "the summary") for summary in summaries]
-    if budgets is None:
-        shortest = float(terms.costs.min())  # an empty summary scores 0 against any length
-        budgets = [max(round(float(terms.costs[units].sum()), 9), shortest) for units in sets]
-    fits = np.array([terms.costs[units].sum() for units in sets]) <= np.multiply(
-        budgets, 1 + ROUNDING
-    )
+    sets = _as_sets(summaries, len(terms.annotation))
+    lengths = np.bincount(sets.owners, terms.costs[sets.members], len(sets))
+    if budgets is None:  # an empty summary scores 0 against any length
+        budgets = np.maximum(lengths.round(DECIMALS), terms.costs.min()).tolist()
+    fits = lengths <= np.multiply(budgets, 1 + ROUNDING)
+    can_have = {"IMP": terms.annotation.is_rated, "MC": terms.event_ratings.any()}
     columns = {}
     for measure, name in TERM_OF.items():
-        term = terms[name]
-        can_have = terms.annotation.is_rated if measure == "IMP" else True
-        if can_have and (terms.event_ratings.any() if measure == "MC" else True):
-            values = np.array([term(units) for units in sets])
+        if can_have.get(measure, True):
+            values = values_of(terms[name], sets)
             # A best that is found by search can fall short of a summary that fits.
-            bests = np.maximum(terms.bests(term, budgets), values * fits)
+            bests = np.maximum(terms.bests(terms[name], budgets), values * fits)
             shares = np.divide(values, bests, out=np.zeros(len(sets)), where=bests > 0)
             columns[measure] = np.sqrt(shares) if measure == "MC" else shares
     columns["DSi"] = np.array([_distance(units, terms, closest_pair) for units in sets])
-    return [
-        {measure: 100 * float(shares[k]) for measure, shares in columns.items()}
-        for k in range(len(sets))
+    rows = 100 * np.column_stack(list(columns.values()))
+    return [dict(zip(columns, row, strict=True)) for row in rows.tolist()]
+
+
+def _as_sets(summaries: Sequence[Iterable[int]], n: int) -> Groups:
+    lists = [
+        units.tolist() if isinstance(units, np.ndarray) else list(units) for units in summaries
     ]
+    return Groups.of(lists, n, "the summary")
 
 
 def _distance(units: np.ndarray, terms: Terms, closest_pair: bool) -> float:
     if len(units) < 2:
         return 0.0
-    kinds, counts = np.unique(terms.kinds[0][units], return_counts=True)
-    marks = terms.marks[kinds]
+    counts = np.bincount(terms.kinds[0][units])
+    kinds = counts.nonzero()[0]
+    marks, counts = terms.marks[kinds], counts[kinds].astype(float)
     overlap = overlap_of_marks(marks, marks)
     if closest_pair:
         overlap[np.diag_indices(len(kinds))] *= counts > 1
