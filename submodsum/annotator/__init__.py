@@ -1,0 +1,1 @@
+"""The annotation tool: a local server, and the page that it serves."""
