@@ -83,11 +83,12 @@ def _imported(source: Path, video: Video, options: ReadOptions) -> Draft:
     if others:
         options = replace(options, video=video.path.stem)
         first = read_draft(source, options)
-    if options.fps is None and round(first.fps or video.fps) == round(video.fps):
+    if options.fps is None and first.fps == round(video.fps):
         options = replace(options, fps=video.fps)
     if first.n_intervals is not None:
         options = replace(options, duration=duration)
     draft = read_draft(source, options)
+    draft.fps = draft.fps or video.fps
     _admit_missing_units(draft, duration)
     return draft
 
