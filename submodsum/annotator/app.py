@@ -12,7 +12,6 @@ from werkzeug.exceptions import HTTPException
 from submodsum.annotations.checks import validate
 from submodsum.annotations.model import Annotation
 from submodsum.annotator.cells import BudgetCell, Edit
-from submodsum.annotator.guard import guard
 from submodsum.annotator.media import Media
 from submodsum.annotator.store import Store
 from submodsum.errors import SubmodsumError
@@ -34,10 +33,10 @@ class _Sync(msgspec.Struct):
     edits: list[Edit]
 
 
-def create_app(store: Store, media: Media, key: str, event_ratings: dict[str, float]) -> Flask:
+def create_app(store: Store, media: Media, event_ratings: dict[str, float]) -> Flask:
+    """It answers anyone, until it is guarded."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_TEXT_BYTES
-    guard(app, key, public={"asset"})
     timeline = store.work.annotation.timeline
     previewing = threading.Lock()
 

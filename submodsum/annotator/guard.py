@@ -3,8 +3,10 @@
 import secrets
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, redirect, request
+from werkzeug import Response as BaseResponse
 
+_NO_KEY = "Open the whole address that `submodsum annotate` printed, with its key."
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
@@ -14,8 +16,20 @@ _HEADERS = {
 }
 
 
-def guard(app: Flask, key: str, public: set[str]) -> None:
-    """`public` are the endpoints that hold nothing of the user's, and so need no key."""
+def guard(app: Flask, key: str, public: set[str]) -> str:
+    """`public` are the endpoints that hold nothing of the user's, and so need no key.
+
+    Returns a path that leads to the page once. A browser is started with that and not with the
+    key, since other users can read its command line.
+    """
+    unused = {ticket := secrets.token_hex(16)}
+
+    @app.get("/open/<given>")
+    def redeem(given: str) -> BaseResponse:
+        if given not in unused:
+            abort(403, _NO_KEY)
+        unused.clear()
+        return redirect(f"/?key={key}")
 
     @app.before_request
     def check() -> None:
@@ -27,11 +41,13 @@ def guard(app: Flask, key: str, public: set[str]) -> None:
         if request.headers.get("Origin", own) != own or site not in ("same-origin", "none"):
             abort(403, "This server answers only its own page. Paste its address into a new tab.")
         given = request.args.get("key", "").encode()
-        is_open = request.endpoint is None or request.endpoint in public
+        is_open = request.endpoint in (None, "redeem", *public)
         if not is_open and not secrets.compare_digest(given, key.encode()):
-            abort(403, "Open the whole address that `submodsum annotate` printed, with its key.")
+            abort(403, _NO_KEY)
 
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
         return response
+
+    return f"/open/{ticket}"

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from submodsum.annotations.draft import Draft
+from submodsum.annotations.findings import ERRORS_SHOWN
 from submodsum.annotations.model import Annotation, Unit, fold
 from submodsum.annotations.units import OVERRUN_SECONDS
 from submodsum.errors import SubmodsumError, warn
@@ -48,6 +49,8 @@ def open_annotation(
     else:
         draft = _empty(video, options, progress)
     annotation = draft.build()
+    for finding in draft.findings[:ERRORS_SHOWN]:  # what the reader saw, and the page cannot
+        warn(f"{draft.source}: {finding}")
     _check_fit(annotation, draft.source, video, was_named=source is not None)
     return annotation, draft.event_ratings
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from submodsum.annotator.app import create_app
+from submodsum.annotator.guard import guard
 from submodsum.annotator.media import Media
 from submodsum.annotator.opening import open_annotation
 from submodsum.annotator.store import Store
@@ -30,8 +31,9 @@ SUMMARY_FOLDER = "human-summaries"  # apart from generated references, which may
 
 class Annotator(NamedTuple):
     server: BaseWSGIServer
-    address: str
     store: Store
+    address: str
+    single_use_address: str
 
 
 @contextmanager
@@ -52,13 +54,15 @@ def annotator(
         annotation, event_ratings = open_annotation(probed, source, output, options, progress)
         store = Store(annotation, output, summary)
         media = Media(probed, annotation.timeline, workspace.folder)
-        app = create_app(store, media, workspace.key, event_ratings)
+        app = create_app(store, media, event_ratings)
+        ticket = guard(app, workspace.key, public={"asset"})
         port = listener.getsockname()[1]
         logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its log would show the key
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
         with server, warnings.catch_warnings():
             warnings.simplefilter("ignore", SubmodsumWarning)  # a preview may well fall short
-            yield Annotator(server, f"http://{HOST}:{port}/?key={workspace.key}", store)
+            origin = f"http://{HOST}:{port}"
+            yield Annotator(server, store, f"{origin}/?key={workspace.key}", origin + ticket)
 
 
 def _files(

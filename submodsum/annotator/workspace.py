@@ -1,5 +1,6 @@
 """A hidden folder beside the annotation, which lets one server at a time work on it."""
 
+import glob
 import hashlib
 import os
 import secrets
@@ -45,7 +46,8 @@ def claimed(annotation: Path) -> Iterator[Workspace]:
         (folder / ".gitignore").write_text("*\n")
         own = folder / f"user-{os.getuid() if hasattr(os, 'getuid') else 0}"
         own.mkdir(0o700, exist_ok=True)  # every user of a machine can reach loopback
-        for left_by_a_kill in own.glob(".*.part*"):
+        half_saved = annotation.parent.glob(f".{glob.escape(annotation.stem)}.{'?' * 8}.part.json")
+        for left_by_a_kill in (*half_saved, *own.glob(".*.part*")):
             left_by_a_kill.unlink()
         if annotation.exists():
             with replacing(own / "as-opened.json") as scratch:

@@ -52,7 +52,7 @@ def test_units_are_shots_or_snippets(opened, options, ends):
 
 def test_keywords_and_ratings_never_undo_the_users_changes(opened):
     options = {"keywords": write("soccer.json", KEYWORDS), "ratings": {"pass": 2}}
-    with opened(unit_seconds=5, **options) as (_, _, store):
+    with opened(unit_seconds=5, **options) as (_, store, *_):
         rows = [["Action", "Pass", 2], ["Action", "Goal", 10]]
         assert not store.apply([Edit("concepts", [rows], [["Action", "Pass", 5]])], "").conflicts
     with opened(**options):
@@ -62,7 +62,7 @@ def test_keywords_and_ratings_never_undo_the_users_changes(opened):
 def test_an_import_is_left_alone_and_not_repeated(opened):
     table = "start frame,end frame,label\n0,20,walk\n20,40,run\n"
     for caption in ("", "mine"):
-        with opened(source=write("log.csv", table), unit_seconds=2) as (_, _, store):
+        with opened(source=write("log.csv", table), unit_seconds=2) as (_, store, *_):
             annotation = ss.read_annotation(SAVED)
             assert [len(unit.concepts) for unit in annotation.units] == [1, 1, 0, 0, 0]
             assert annotation.units[4].caption == caption
@@ -104,7 +104,7 @@ def test_our_own_file_loses_nothing(opened):
         ],
     }
     before, text = ss.read_annotation(write("own.json", document)), Path("own.json").read_text()
-    with opened(source="own.json") as (_, _, store):
+    with opened(source="own.json") as (_, store, *_):
         assert Path("own.json").read_text() == text
         for unit, transition in [(i, flag) for flag in (True, False) for i in (0, 2, 3)]:
             change_unit(store, unit, transition=transition)
@@ -160,7 +160,7 @@ def test_what_cannot_be_opened_stays_as_it_is(opened, name, content, options, me
 
 
 def test_a_summary_of_other_units_is_not_replaced(opened):
-    with opened(unit_seconds=5) as (_, _, store):
+    with opened(unit_seconds=5) as (_, store, *_):
         store.apply([Edit("pick:1", [False], True)], "")
     Path(SAVED).unlink()
     with pytest.raises(SubmodsumError, match="other units"), opened(unit_seconds=6):

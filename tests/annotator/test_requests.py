@@ -63,6 +63,13 @@ def test_nothing_of_the_users_is_served_without_the_key(client, key):
         assert client.get(path).status_code == 403
 
 
+def test_the_address_that_starts_the_browser_works_once(opened):
+    with opened(unit_seconds=1) as running:
+        first, second = (Client(running).http.get(running.single_use_address) for _ in range(2))
+    assert running.address.endswith(first.location)
+    assert second.status_code == 403
+
+
 def test_other_paths_are_refused(client):
     for path in (
         f"/{FILE}",

@@ -2,7 +2,7 @@
 import { everyUnit } from "./about.js";
 import { redraw } from "./dom.js";
 
-const cells = new Map();
+const cells = new Map(), units = []; // by key, and the units also by index
 
 /** These count changes, so that a view can tell when to redraw. */
 export const versions = { unit: 0, pick: 0, concepts: 0, budget: 0 };
@@ -18,15 +18,16 @@ export const sortedTags = (tags) =>
 export const read = (key) => cells.get(key);
 
 export function write(key, value) {
-  const kind = key.split(":")[0];
+  const [kind, index] = key.split(":");
   if (kind === "unit") value = { ...value, concepts: sortedTags(value.concepts) };
   if (same(cells.get(key), value)) return;
   cells.set(key, value);
+  if (kind === "unit") units[index] = value;
   versions[kind]++;
   redraw();
 }
 
-export const unit = (index) => cells.get(`unit:${index}`);
+export const unit = (index) => units[index];
 export const isPicked = (index) => cells.get(`pick:${index}`);
 export const picks = () => everyUnit.filter(isPicked);
 

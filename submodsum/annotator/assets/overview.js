@@ -29,13 +29,21 @@ $("#timeline").tabIndex = -1;
 
 const blocks = (some) => ({ starts: some.map(([start]) => start), ends: some.map(([, end]) => end) });
 
+let conceptRatings, unitRatings;
+watch(() => [versions.concepts], () => {
+  conceptRatings = new Map(concepts().map((row) => [tagId(row), row[2]]));
+  unitRatings = new WeakMap();
+});
+
 /** As in the annotation model, except that a concept still to be rated counts as 1. */
-function ratings() {
-  const ratingOf = new Map(concepts().map((row) => [tagId(row), row[2]]));
-  return everyUnit.map(unit).map((cell) => {
-    const rated = cell.concepts.map((tag) => ratingOf.get(tagId(tag)) ?? 1);
-    return cell.transition ? 0 : cell.rating ?? (rated.includes(0) ? 0 : Math.max(0, ...rated));
-  });
+function rating(index) {
+  const cell = unit(index);
+  if (!unitRatings.has(cell)) {
+    const rated = cell.concepts.map((tag) => conceptRatings.get(tagId(tag)) ?? 1);
+    const best = rated.includes(0) ? 0 : Math.max(0, ...rated);
+    unitRatings.set(cell, cell.transition ? 0 : cell.rating ?? best);
+  }
+  return unitRatings.get(cell);
 }
 
 function eventTrack() {
@@ -52,14 +60,20 @@ function eventTrack() {
   };
 }
 
+const summaryTrack = (units) =>
+  ({ label: "Summary", height: 11, color: "--good", runs: runs(units), ...blocks(intervals(units)) });
+
 const unitColor = (i) => (unit(i).transition ? "--muted" : isAnnotated(i) ? "--tagged" : "--line");
 
 const inputs = () => [versions.unit, versions.concepts, versions.pick, preview.references, cursor.show];
 watch(inputs, () => view.setTracks([
   { label: "Units", height: 11, starts, ends, colors: everyUnit.map(unitColor) },
-  { label: "Rating", height: 20, starts, ends, values: ratings(), max: MAX_RATING, color: "--tagged" },
+  {
+    label: "Rating", height: 20, color: "--rating", starts, ends,
+    values: everyUnit.map(rating), max: MAX_RATING,
+  },
   eventTrack(),
-  { label: "Summary", height: 11, color: "--good", runs: runs(picks()), ...blocks(intervals(picks())) },
+  summaryTrack(picks()),
   ...preview.references.map(({ segments }, k) => ({
     label: k ? "" : "References", height: 4, gap: k ? 1 : 3, color: "--reference",
     active: cursor.show?.intervals === segments, pick: () => playReference(k), ...blocks(segments),

@@ -24,10 +24,16 @@ function follow() {
   const [start, end] = intervals[at], time = playhead();
   const tail = Math.min(TAIL * video.playbackRate, (end - start) / 2);
   if (!isPaused && (video.ended || time >= end - tail)) return enter(at + 1);
-  const lengths = intervals.map(([from, to]) => to - from), sum = (a, b) => a + b;
-  $("#played").value = lengths.slice(0, at).reduce(sum, time - start) / lengths.reduce(sum);
   const unit = unitAt(Math.min(Math.max(time, start), end - LEAD));
   if (cursor.show && unit !== cursor.unit) update(cursor, { unit, anchor: unit });
+}
+
+/** In step with the video's frames, since each change makes the browser paint. */
+function showProgress() {
+  const lengths = intervals.map(([start, end]) => end - start), sum = (a, b) => a + b;
+  const played = lengths.slice(0, at).reduce(sum, playhead() - intervals[at][0]);
+  $("#played").value = played / lengths.reduce(sum) || 0;
+  video.requestVideoFrameCallback(showProgress);
 }
 
 export function playSummary(name, played) {
@@ -74,6 +80,7 @@ function showStill() {
 still.onload = still.onerror = showStill;
 watch(() => [!source.note, cursor.unit], showStill);
 
+video.requestVideoFrameCallback(showProgress);
 video.addEventListener("loadedmetadata", () => enter(at));
 video.addEventListener("timeupdate", follow); // a hidden tab gets no animation frames
 // What is typed belongs to one unit, so the current unit must stand still.

@@ -59,11 +59,11 @@ def command(
     files = {"source": annotation, "output": output, "summary": summary}
     with contextlib.ExitStack() as stack:
         with progress_bar("Finding shots") as progress:
-            server, address, store = stack.enter_context(
+            server, store, address, single_use = stack.enter_context(
                 annotator(path, ReadOptions(**reading), **files, port=port, progress=progress)
             )
         note(f"Saving {len(store.work.annotation)} units to {store.path}. Stop with Ctrl+C.")
         click.echo(address)
         if not no_browser:  # some browsers keep their caller waiting
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[single_use], daemon=True).start()
         server.serve_forever()
