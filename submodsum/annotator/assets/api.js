@@ -8,7 +8,8 @@ export const url = (path, query = {}) => `${path}?${new URLSearchParams({ ...que
 export class Refusal extends Error {}
 
 async function answer(request) {
-  const response = await request, body = await response.json();
+  const response = await request,
+    body = await response.json();
   if (!response.ok) throw new Refusal(body.error);
   return body;
 }
@@ -18,9 +19,12 @@ const wellFormed = (_, value) => value?.toWellFormed?.() ?? value;
 
 export const get = (path, query) => answer(fetch(url(path, query)));
 
-export const post = (path, body = {}, signal) => answer(fetch(url(path), {
-  method: "POST",
-  headers: { "Content-Type": "application/json" },
-  body: JSON.stringify(body, wellFormed),
-  signal,
-}));
+export const post = (path, body = {}, signal) =>
+  answer(
+    fetch(url(path), {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body, wellFormed),
+      signal,
+    }),
+  );

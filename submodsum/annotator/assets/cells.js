@@ -2,7 +2,8 @@
 import { everyUnit } from "./about.js";
 import { redraw } from "./dom.js";
 
-const cells = new Map(), units = []; // by key, and the units also by index
+const cells = new Map(),
+  units = []; // by key, and the units also by index
 
 /** These count changes, so that a view can tell when to redraw. */
 export const versions = { unit: 0, pick: 0, concepts: 0, budget: 0 };
@@ -12,7 +13,8 @@ export const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b)
 /** A tag is [category, name]. */
 export const tagId = ([category, name]) => `${category}\0${name}`;
 export const sortedTags = (tags) =>
-  [...new Map(tags.map((tag) => [tagId(tag), tag]))].sort(([a], [b]) => (a < b ? -1 : 1))
+  [...new Map(tags.map((tag) => [tagId(tag), tag]))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, tag]) => tag);
 
 export const read = (key) => cells.get(key);

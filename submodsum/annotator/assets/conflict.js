@@ -10,18 +10,25 @@ const DESCRIBE = {
   pick: (isPicked) => (isPicked ? "picked" : "not picked"),
   unit: (cell) =>
     [namesOf(cell), cell.caption && `“${cell.caption}”`, cell.event && `event ${cell.event.name}`]
-      .filter(Boolean).join("; "),
+      .filter(Boolean)
+      .join("; "),
   concepts: (rows, others) =>
-    rows.filter((row) => !others.some((other) => same(row, other)))
-      .map(([, name, rating]) => (rating === null ? name : `${name} = ${rating}`)).join(", "),
+    rows
+      .filter((row) => !others.some((other) => same(row, other)))
+      .map(([, name, rating]) => (rating === null ? name : `${name} = ${rating}`))
+      .join(", "),
 };
 
 function row(key, saved) {
-  const [kind, index] = key.split(":"), ours = read(key);
+  const [kind, index] = key.split(":"),
+    ours = read(key);
   const texts = [DESCRIBE[kind](saved, ours), DESCRIBE[kind](ours, saved)];
-  return make("tr", {},
+  return make(
+    "tr",
+    {},
     make("th", {}, index ? `${TITLES[kind]} ${Number(index) + 1}` : TITLES[kind]),
-    ...texts.map((text) => make("td", {}, text || "nothing")));
+    ...texts.map((text) => make("td", {}, text || "nothing")),
+  );
 }
 
 /** Resolves to whether our values stay. No button has the focus: a stray Enter decides nothing. */

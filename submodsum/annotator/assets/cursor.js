@@ -3,14 +3,21 @@ import { about, count, everyUnit } from "./about.js";
 import { isAnnotated } from "./cells.js";
 import { flash, update } from "./dom.js";
 
-const stored = `unit:${about.identity}`, resumed = Number(localStorage.getItem(stored));
+const stored = `unit:${about.identity}`,
+  resumed = Number(localStorage.getItem(stored));
 addEventListener("pagehide", () => localStorage.setItem(stored, cursor.unit));
 
 /**
  * `category` is the one whose number was just pressed, and whose letters now tick concepts.
  * `show` is a summary that plays instead of the current unit: { name, intervals }.
  */
-export const cursor = { mode: "annotate", unit: resumed, anchor: resumed, category: null, show: null };
+export const cursor = {
+  mode: "annotate",
+  unit: resumed,
+  anchor: resumed,
+  category: null,
+  show: null,
+};
 
 const within = (unit) => Math.min(Math.max(unit, 0), count - 1);
 

@@ -10,8 +10,14 @@ import { fold, tidy } from "./vocabulary.js";
 
 export const eventName = (event) => event.name || "Unnamed event";
 const members = (event) => everyUnit.filter((index) => unit(index).event?.first === event.first);
-const eventsOf = (units) =>
-  [...new Map(units.map((i) => unit(i).event).filter(Boolean).map((e) => [e.first, e])).values()];
+const eventsOf = (units) => [
+  ...new Map(
+    units
+      .map((i) => unit(i).event)
+      .filter(Boolean)
+      .map((e) => [e.first, e]),
+  ).values(),
+];
 
 const joined = (units, { name, rating }) =>
   altered(units, () => ({ event: { first: units[0], name, rating } }));
@@ -19,7 +25,12 @@ const joined = (units, { name, rating }) =>
 /** What is left of the events that lose these units. */
 function remainders(units) {
   const taken = new Set(units);
-  return eventsOf(units).flatMap((e) => joined(members(e).filter((i) => !taken.has(i)), e));
+  return eventsOf(units).flatMap((e) =>
+    joined(
+      members(e).filter((i) => !taken.has(i)),
+      e,
+    ),
+  );
 }
 
 export const leaveEvents = (units = selection()) =>
@@ -27,7 +38,8 @@ export const leaveEvents = (units = selection()) =>
 
 /** A range joins any event of that name that it overlaps. A lone unit's event is renamed. */
 function nameEvent(name) {
-  const isNamesake = (event) => fold(event.name) === fold(name), touched = eventsOf(selection());
+  const isNamesake = (event) => fold(event.name) === fold(name),
+    touched = eventsOf(selection());
   const absorbed = first() === last() ? touched : touched.filter(isNamesake);
   const units = [...new Set([...selection(), ...absorbed.flatMap(members)])].sort((a, b) => a - b);
   const listed = new Map(Object.entries(about.eventRatings)).get(fold(name));
@@ -47,11 +59,13 @@ export function askForEvent() {
     title: isRenaming ? "Rename the event" : `Event of ${counted(selection().length, "unit")}`,
     hint: "An event is a few units that only make sense together. Select them with Shift+→.",
     text: current?.name,
-    options: (text) => [
-      text && naming(tidy(text)),
-      ...[...known].filter(([key]) => key !== fold(text) && key.includes(fold(text)))
-        .map(([, name]) => naming(name)),
-      current && { text: "Remove the event", run: () => leaveEvents(members(current)) },
-    ].filter(Boolean),
+    options: (text) =>
+      [
+        text && naming(tidy(text)),
+        ...[...known]
+          .filter(([key]) => key !== fold(text) && key.includes(fold(text)))
+          .map(([, name]) => naming(name)),
+        current && { text: "Remove the event", run: () => leaveEvents(members(current)) },
+      ].filter(Boolean),
   });
 }

@@ -6,22 +6,35 @@ import { $, make, redraw, watch } from "./dom.js";
 import { eventName } from "./events.js";
 import { server } from "./sync.js";
 
-const WIDTH = 112, SETTLE_MS = 60, WHEEL_STEP = 60;
+const WIDTH = 112,
+  SETTLE_MS = 60,
+  WHEEL_STEP = 60;
 const strip = $("#filmstrip");
-let frames = new Map(), room = 1, loading = null, timer = 0;
+let frames = new Map(),
+  room = 1,
+  loading = null,
+  timer = 0;
 
 function makeFrame(index) {
   const onclick = (event) => moveTo(index, event.shiftKey);
-  return make("div.frame", { onclick },
+  return make(
+    "div.frame",
+    { onclick },
     make("p.event"),
-    make("div", {},
+    make(
+      "div",
+      {},
       make("img", { alt: "", draggable: false }),
-      make("span", {}, make("b", {}, String(index + 1)), Timeline.clock(starts[index]))),
-    make("p.names"));
+      make("span", {}, make("b", {}, String(index + 1)), Timeline.clock(starts[index])),
+    ),
+    make("p.names"),
+  );
 }
 
 function drawFrame(frame, index, isLeftmost) {
-  const cell = unit(index), [band, , names] = frame.children, { event } = cell;
+  const cell = unit(index),
+    [band, , names] = frame.children,
+    { event } = cell;
   const states = {
     current: index === cursor.unit,
     selected: first() <= index && index <= last(),
@@ -38,7 +51,8 @@ function drawFrame(frame, index, isLeftmost) {
 /** One picture at a time, the nearest first, so that saves never wait behind them. */
 function loadPicture() {
   const picture = (index) => frames.get(index).querySelector("img");
-  const [index] = [...frames.keys()].filter((i) => !picture(i).src)
+  const [index] = [...frames.keys()]
+    .filter((i) => !picture(i).src)
     .sort((a, b) => Math.abs(a - cursor.unit) - Math.abs(b - cursor.unit));
   if (loading || server.trouble || index === undefined) return;
   loading = picture(index);
@@ -50,7 +64,14 @@ function loadPicture() {
   loading.src = stillUrl(index, "small");
 }
 
-const inputs = () => [cursor.unit, cursor.anchor, versions.unit, versions.pick, room, server.trouble];
+const inputs = () => [
+  cursor.unit,
+  cursor.anchor,
+  versions.unit,
+  versions.pick,
+  room,
+  server.trouble,
+];
 watch(inputs, () => {
   const from = Math.max(Math.min(cursor.unit - (room >> 1), count - room), 0);
   const kept = (index) => !frames.get(index)?.querySelector(".error") && frames.get(index);
@@ -71,9 +92,13 @@ new ResizeObserver(() => {
 }).observe(strip);
 
 let turned = 0;
-strip.addEventListener("wheel", (event) => {
-  turned += event.deltaX + event.deltaY;
-  if (Math.abs(turned) < WHEEL_STEP) return;
-  moveTo(cursor.unit + Math.sign(turned));
-  turned = 0;
-}, { passive: true });
+strip.addEventListener(
+  "wheel",
+  (event) => {
+    turned += event.deltaX + event.deltaY;
+    if (Math.abs(turned) < WHEEL_STEP) return;
+    moveTo(cursor.unit + Math.sign(turned));
+    turned = 0;
+  },
+  { passive: true },
+);

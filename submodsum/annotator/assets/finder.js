@@ -7,18 +7,24 @@ import { addAndTick, concepts, fold, MAX_RATING, tagOf } from "./vocabulary.js";
 
 function parse(text) {
   if (concepts().some((row) => fold(row[1]) === fold(text))) return { name: text, rating: null };
-  const [, category, name, number] =
-    text.match(/^(?:(\p{L}[\p{L}\p{M}\p{N} _-]*):)?\s*(.*?)\s*(?:=\s*(-?\d+(?:[.,]\d+)?))?$/su);
+  const [, category, name, number] = text.match(
+    /^(?:(\p{L}[\p{L}\p{M}\p{N} _-]*):)?\s*(.*?)\s*(?:=\s*(-?\d+(?:[.,]\d+)?))?$/su,
+  );
   return { category, name, rating: number ? Number(number.replace(",", ".")) : null };
 }
 
 /** 0 for the name itself, then its start, the start of a word, and anywhere; -1 for no match. */
 const closeness = (name, typed) =>
-  [name === typed, name.startsWith(typed), name.includes(` ${typed}`), name.includes(typed)]
-    .indexOf(true);
+  [
+    name === typed,
+    name.startsWith(typed),
+    name.includes(` ${typed}`),
+    name.includes(typed),
+  ].indexOf(true);
 
 function options(text) {
-  const { category, name, rating } = parse(text), typed = fold(name);
+  const { category, name, rating } = parse(text),
+    typed = fold(name);
   if (rating < 0 || rating > MAX_RATING) return [{ text: `Ratings run from 0 to ${MAX_RATING}.` }];
   const matches = concepts()
     .filter((row) => category === undefined || fold(row[0]) === fold(category))

@@ -4,7 +4,8 @@ import { cursor, select } from "./cursor.js";
 import { flash } from "./dom.js";
 import { record } from "./outbox.js";
 
-const done = [], undone = [];
+const done = [],
+  undone = [];
 
 function commit(values) {
   const changes = [];
@@ -22,7 +23,13 @@ export function change(name, values, run) {
   const changes = commit(values);
   if (!changes.length) return;
   if (!run || done.at(-1)?.run !== run) {
-    done.push({ name, run, place: [cursor.anchor, cursor.unit], before: new Map(), after: new Map() });
+    done.push({
+      name,
+      run,
+      place: [cursor.anchor, cursor.unit],
+      before: new Map(),
+      after: new Map(),
+    });
   }
   const step = done.at(-1);
   for (const [key, before, after] of changes) {

@@ -12,19 +12,24 @@ const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
 function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   if (/^[^a-z ]$/i.test(key) && !metaKey && (altKey || !ctrlKey)) return key;
   const held = [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && "Shift"];
-  return [...held.filter(Boolean), NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase())].join("+");
+  return [...held.filter(Boolean), NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase())].join(
+    "+",
+  );
 }
 
 /** Returns whether the key meant something. */
 function press(name, isRepeat) {
-  const { mode, category } = cursor, [, shift, letter] = name.match(/^(Shift\+)?([A-Z])$/) ?? [];
+  const { mode, category } = cursor,
+    [, shift, letter] = name.match(/^(Shift\+)?([A-Z])$/) ?? [];
   const commands = commandsOf(mode).filter(({ run }) => run);
-  const command = commands.find(({ keys }) => keys.includes(name))
-    ?? commands.find((c) => c.extends && c.keys.includes(name.replace("Shift+", "")));
+  const command =
+    commands.find(({ keys }) => keys.includes(name)) ??
+    commands.find((c) => c.extends && c.keys.includes(name.replace("Shift+", "")));
   const number = /^[1-9]$/.test(name) && Number(name);
   if (isRepeat && !command?.repeats) return Boolean(command);
   if (category !== null && letter) tickByLetter(category, shift ? letter : letter.toLowerCase());
-  else if (number && mode === "preview" && preview.references[number - 1]) playReference(number - 1);
+  else if (number && mode === "preview" && preview.references[number - 1])
+    playReference(number - 1);
   else if (category === null || name !== "Escape") command?.run(name.startsWith("Shift+"));
   update(cursor, { category: number && mode === "annotate" ? categoryAt(number) : null });
   return Boolean(command || number);
@@ -33,9 +38,11 @@ function press(name, isRepeat) {
 let chordKey = null; // a letter that ticked must not become a command by being held
 
 addEventListener("keydown", (event) => {
-  const name = keyName(event), { target } = event;
+  const name = keyName(event),
+    { target } = event;
   const isTyping = target.matches("input, textarea") && target.checkVisibility();
-  const pressesButton = target.matches("button") && ["Enter", "Space"].includes(name) && target.checkVisibility();
+  const pressesButton =
+    target.matches("button") && ["Enter", "Space"].includes(name) && target.checkVisibility();
   const copiesText = name === "Ctrl+C" && !getSelection().isCollapsed;
   if ($("dialog[open]") || isTyping || pressesButton || copiesText) return;
   if (MODIFIERS.includes(event.key) || (event.repeat && name === chordKey)) return;
@@ -60,12 +67,33 @@ for (const button of document.querySelectorAll("[data-command]")) {
   Object.assign(button, { title: text, onclick: () => run() }).append(...keyCaps(keys.slice(0, 1)));
 }
 
-watch(() => [cursor.mode], (mode) => {
-  const hint = ({ keys, hint, run }) =>
-    make("button", { onclick: () => run?.(), tabIndex: -1 }, ...keyCaps(run ? [keys[0]] : keys), hint);
-  $("#hints").replaceChildren(...commandsOf(mode).filter((command) => command.hint).map(hint));
-});
+watch(
+  () => [cursor.mode],
+  (mode) => {
+    const hint = ({ keys, hint, run }) =>
+      make(
+        "button",
+        { onclick: () => run?.(), tabIndex: -1 },
+        ...keyCaps(run ? [keys[0]] : keys),
+        hint,
+      );
+    $("#hints").replaceChildren(
+      ...commandsOf(mode)
+        .filter((command) => command.hint)
+        .map(hint),
+    );
+  },
+);
 
-$("#help .scrolls div").append(...GROUPS.map(({ title, commands }) =>
-  make("section", {}, make("h3", {}, title), ...Object.values(commands).map(({ keys, text }) =>
-    make("p", {}, make("span", {}, text), ...keyCaps(keys))))));
+$("#help .scrolls div").append(
+  ...GROUPS.map(({ title, commands }) =>
+    make(
+      "section",
+      {},
+      make("h3", {}, title),
+      ...Object.values(commands).map(({ keys, text }) =>
+        make("p", {}, make("span", {}, text), ...keyCaps(keys)),
+      ),
+    ),
+  ),
+);

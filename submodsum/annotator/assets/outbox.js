@@ -4,7 +4,8 @@ import { about } from "./about.js";
 import { same, write } from "./cells.js";
 import { redraw } from "./dom.js";
 
-const prefix = `unsaved:${about.identity}:`, own = prefix + crypto.randomUUID();
+const prefix = `unsaved:${about.identity}:`,
+  own = prefix + crypto.randomUUID();
 const waiting = new Map(); // a cell's key → { key, was: [what the file may hold], now }
 const inherited = new Set(); // the storage keys of tabs that are gone
 
@@ -76,7 +77,8 @@ function takeOver() {
 }
 
 // Each tab holds the lock of its storage key for life, so that lock frees when the tab is gone.
-const forever = new Promise(() => {}), watched = new Set([own]);
+const forever = new Promise(() => {}),
+  watched = new Set([own]);
 await new Promise((held) => navigator.locks.request(own, () => (held(), forever)));
 
 function inherit(key) {
@@ -94,4 +96,7 @@ export function lookForOrphans() {
   addEventListener("storage", (event) => inherit(event.key));
 }
 
-addEventListener("beforeunload", (event) => waiting.size && !outbox.isStored && event.preventDefault());
+addEventListener(
+  "beforeunload",
+  (event) => waiting.size && !outbox.isStored && event.preventDefault(),
+);

@@ -6,9 +6,12 @@ import { source, video } from "./source.js";
 
 const SPEEDS = [0.5, 1, 1.5, 2, 4];
 // A unit is entered just after its start and left just before its end, or a neighbour would flash.
-const LEAD = 0.002, TAIL = 0.03;
+const LEAD = 0.002,
+  TAIL = 0.03;
 
-let intervals = [], at = 0, isPaused = false;
+let intervals = [],
+  at = 0,
+  isPaused = false;
 
 export const playhead = () => video.currentTime - source.offset;
 
@@ -21,7 +24,8 @@ function enter(index) {
 
 function follow() {
   if (!video.readyState || video.seeking || source.note) return;
-  const [start, end] = intervals[at], time = playhead();
+  const [start, end] = intervals[at],
+    time = playhead();
   const tail = Math.min(TAIL * video.playbackRate, (end - start) / 2);
   if (!isPaused && (video.ended || time >= end - tail)) return enter(at + 1);
   const unit = unitAt(Math.min(Math.max(time, start), end - LEAD));
@@ -30,7 +34,8 @@ function follow() {
 
 /** In step with the video's frames, since each change makes the browser paint. */
 function showProgress() {
-  const lengths = intervals.map(([start, end]) => end - start), sum = (a, b) => a + b;
+  const lengths = intervals.map(([start, end]) => end - start),
+    sum = (a, b) => a + b;
   const played = lengths.slice(0, at).reduce(sum, playhead() - intervals[at][0]);
   $("#played").value = played / lengths.reduce(sum) || 0;
   video.requestVideoFrameCallback(showProgress);
@@ -61,14 +66,20 @@ export function toggleSound() {
   flash(video.muted ? "Sound off" : "Sound on");
 }
 
-watch(() => [cursor.show ?? cursor.unit], () => {
-  intervals = cursor.show?.intervals ?? [[starts[cursor.unit], ends[cursor.unit]]];
-  enter(0);
-});
+watch(
+  () => [cursor.show ?? cursor.unit],
+  () => {
+    intervals = cursor.show?.intervals ?? [[starts[cursor.unit], ends[cursor.unit]]];
+    enter(0);
+  },
+);
 
-watch(() => [source.note ?? (cursor.show && `Playing ${cursor.show.name}`)], (note) => {
-  Object.assign($("#screen-note"), { textContent: note, hidden: !note });
-});
+watch(
+  () => [source.note ?? (cursor.show && `Playing ${cursor.show.name}`)],
+  (note) => {
+    Object.assign($("#screen-note"), { textContent: note, hidden: !note });
+  },
+);
 
 // One still at a time is asked for, so that a held key cannot pile up requests.
 const still = $("#still");
@@ -84,7 +95,10 @@ video.requestVideoFrameCallback(showProgress);
 video.addEventListener("loadedmetadata", () => enter(at));
 video.addEventListener("timeupdate", follow); // a hidden tab gets no animation frames
 // What is typed belongs to one unit, so the current unit must stand still.
-addEventListener("focusin", ({ target }) => target.matches("input, textarea") && update(cursor, { show: null }));
+addEventListener(
+  "focusin",
+  ({ target }) => target.matches("input, textarea") && update(cursor, { show: null }),
+);
 
 video.addEventListener("click", togglePause);
 (function everyFrame() {

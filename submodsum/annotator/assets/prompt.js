@@ -1,7 +1,9 @@
 // One line to type in, with a list of what Enter would do.
 import { $, make } from "./dom.js";
 
-const dialog = $("#prompt"), input = dialog.querySelector("input"), list = $("#options");
+const dialog = $("#prompt"),
+  input = dialog.querySelector("input"),
+  list = $("#options");
 const SHOWN = 9;
 let suggest, options, chosen;
 
@@ -21,11 +23,16 @@ function accept(option) {
 function refresh() {
   const all = suggest(input.value.trim());
   options = all.length > SHOWN ? [...all.slice(0, SHOWN - 1), all.at(-1)] : all;
-  list.replaceChildren(...options.map((option, i) => make(
-    option.run ? "div" : "div.quiet",
-    { id: `option-${i}`, role: "option", onclick: () => accept(option) },
-    make("span", {}, option.text), make("span.quiet", {}, option.note),
-  )));
+  list.replaceChildren(
+    ...options.map((option, i) =>
+      make(
+        option.run ? "div" : "div.quiet",
+        { id: `option-${i}`, role: "option", onclick: () => accept(option) },
+        make("span", {}, option.text),
+        make("span.quiet", {}, option.note),
+      ),
+    ),
+  );
   choose(0);
 }
 

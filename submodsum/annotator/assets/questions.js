@@ -14,19 +14,23 @@ function place(text) {
   return text.includes(":") && time <= ends.at(-1) ? unitAt(time) : NaN;
 }
 
-export const askForPlace = () => ask({
-  title: "Go to",
-  hint: "A unit (120), a time (4:30), or a range to select (120-180, 4:30-6:00)",
-  options(text) {
-    const places = text.split(/\s*[-–]\s*/).map(place);
-    if (places.length > 2 || places.some(Number.isNaN)) {
-      return [{ text: `Units run from 1 to ${count}, and time to ${Timeline.clock(ends.at(-1))}.` }];
-    }
-    const from = Math.min(...places), to = Math.max(...places);
-    const name = from === to ? `Unit ${from + 1}` : `Units ${from + 1} to ${to + 1}`;
-    return [{ text: name, note: span(from, to), run: () => select(from, to) }];
-  },
-});
+export const askForPlace = () =>
+  ask({
+    title: "Go to",
+    hint: "A unit (120), a time (4:30), or a range to select (120-180, 4:30-6:00)",
+    options(text) {
+      const places = text.split(/\s*[-–]\s*/).map(place);
+      if (places.length > 2 || places.some(Number.isNaN)) {
+        return [
+          { text: `Units run from 1 to ${count}, and time to ${Timeline.clock(ends.at(-1))}.` },
+        ];
+      }
+      const from = Math.min(...places),
+        to = Math.max(...places);
+      const name = from === to ? `Unit ${from + 1}` : `Units ${from + 1} to ${to + 1}`;
+      return [{ text: name, note: span(from, to), run: () => select(from, to) }];
+    },
+  });
 
 async function setBudget(text) {
   try {
@@ -36,9 +40,10 @@ async function setBudget(text) {
   }
 }
 
-export const askForBudget = () => ask({
-  title: "Budget",
-  hint: "5%, 90s, 2:30, 40units, or a range such as 1%-5%",
-  text: read("budget").text,
-  options: (text) => (text ? [{ text: `Summaries of ${text}`, run: () => setBudget(text) }] : []),
-});
+export const askForBudget = () =>
+  ask({
+    title: "Budget",
+    hint: "5%, 90s, 2:30, 40units, or a range such as 1%-5%",
+    text: read("budget").text,
+    options: (text) => (text ? [{ text: `Summaries of ${text}`, run: () => setBudget(text) }] : []),
+  });

@@ -5,12 +5,14 @@ import { $, update, watch } from "./dom.js";
 import { server } from "./sync.js";
 
 // Browsers disagree on the times of a video that does not begin at 0, so that one gets a copy too.
-const LATEST_START = 0.1, POLL_MS = 500;
+const LATEST_START = 0.1,
+  POLL_MS = 500;
 export const video = $("video");
 
 /** `offset` is when the first frame shows, in the player's time. `note` says why nothing plays. */
 export const source = { offset: about.offset, note: null };
-let address = url("/video"), isCopy = false;
+let address = url("/video"),
+  isCopy = false;
 
 async function useCopy() {
   if (isCopy) return;
@@ -22,7 +24,9 @@ async function useCopy() {
     if (ready) break;
     if (failure) return update(source, { note: `Only stills can be shown. ${failure}` });
     const percent = Math.floor(100 * share);
-    update(source, { note: `Converting the video for this browser: ${percent}%. You can work meanwhile.` });
+    update(source, {
+      note: `Converting the video for this browser: ${percent}%. You can work meanwhile.`,
+    });
     await new Promise((wake) => setTimeout(wake, POLL_MS));
   }
   update(source, { offset: 0, note: null });
@@ -30,7 +34,10 @@ async function useCopy() {
 }
 
 video.addEventListener("error", async () => {
-  const isServed = await fetch(url("/video"), { method: "HEAD" }).then(({ ok }) => ok, () => false);
+  const isServed = await fetch(url("/video"), { method: "HEAD" }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
   if (isServed && video.error && video.error.code !== MediaError.MEDIA_ERR_NETWORK) useCopy();
 });
 
@@ -42,4 +49,7 @@ video.addEventListener("loadedmetadata", () => {
 if (Math.abs(about.offset) > LATEST_START) useCopy();
 
 // Loads it at the start, and again once a server is back.
-watch(() => [!server.trouble], (isThere) => isThere && address && (video.src = address));
+watch(
+  () => [!server.trouble],
+  (isThere) => isThere && address && (video.src = address),
+);

@@ -6,14 +6,16 @@ import { askWhichToKeep } from "./conflict.js";
 import { update } from "./dom.js";
 import { confirm, dispatch, isWaiting, lookForOrphans, outbox, settle } from "./outbox.js";
 
-const POLL_MS = 1000, PATIENCE_MS = 15_000;
+const POLL_MS = 1000,
+  PATIENCE_MS = 15_000;
 const GONE = "The server is gone. Start it again with the same command.";
 
 /** `trouble` says why nothing can be saved right now, if that is so. */
 export const server = { revision: "", findings: null, trouble: null };
 
 async function exchange() {
-  const edits = dispatch(), sent = { identity: about.identity, revision: server.revision, edits };
+  const edits = dispatch(),
+    sent = { identity: about.identity, revision: server.revision, edits };
   const answer = await post("/api/sync", sent, AbortSignal.timeout(PATIENCE_MS));
   const { revision, conflicts, cells, findings } = answer;
   if (!conflicts.length) confirm(edits);

@@ -11,21 +11,33 @@ export const altered = (units, fields) =>
 
 export const hasTag = (cell, tag) => cell.concepts.some((own) => tagId(own) === tagId(tag));
 export const without = (cell, tag) => cell.concepts.filter((own) => tagId(own) !== tagId(tag));
-export const tagged = (tag) => altered(selection(), (cell) => ({ concepts: [...cell.concepts, tag] }));
+export const tagged = (tag) =>
+  altered(selection(), (cell) => ({ concepts: [...cell.concepts, tag] }));
 
 export function toggleTag(tag) {
-  if (!selection().every((index) => hasTag(unit(index), tag))) change(`tick ${tag[1]}`, tagged(tag));
-  else change(`untick ${tag[1]}`, altered(selection(), (cell) => ({ concepts: without(cell, tag) })));
+  if (!selection().every((index) => hasTag(unit(index), tag)))
+    change(`tick ${tag[1]}`, tagged(tag));
+  else
+    change(
+      `untick ${tag[1]}`,
+      altered(selection(), (cell) => ({ concepts: without(cell, tag) })),
+    );
 }
 
 export function toggleTransition() {
   const transition = !selection().every((index) => unit(index).transition);
-  change("transition", altered(selection(), () => ({ transition })));
+  change(
+    "transition",
+    altered(selection(), () => ({ transition })),
+  );
 }
 
 export function clear() {
   const empty = { concepts: [], transition: false, caption: "", rating: null };
-  change("clear", altered(selection(), () => empty));
+  change(
+    "clear",
+    altered(selection(), () => empty),
+  );
 }
 
 /** The annotated unit before the selection, looking past transitions. */
@@ -37,7 +49,10 @@ export function previous() {
 
 function copyOnto(units, source, name) {
   if (!source) return flash("There are no concepts to copy.");
-  change(name, altered(units, () => ({ concepts: source.concepts, rating: source.rating })));
+  change(
+    name,
+    altered(units, () => ({ concepts: source.concepts, rating: source.rating })),
+  );
 }
 
 export const copyPrevious = () => copyOnto(selection(), previous(), "copy");
@@ -66,10 +81,16 @@ export function repeatAndGoOn() {
 
 export function togglePicks() {
   const picked = !selection().every(isPicked);
-  change(picked ? "pick" : "unpick", selection().map((index) => [`pick:${index}`, picked]));
+  change(
+    picked ? "pick" : "unpick",
+    selection().map((index) => [`pick:${index}`, picked]),
+  );
 }
 
 export function pickAndGoOn() {
-  change("pick", selection().map((index) => [`pick:${index}`, true]));
+  change(
+    "pick",
+    selection().map((index) => [`pick:${index}`, true]),
+  );
   goOn();
 }

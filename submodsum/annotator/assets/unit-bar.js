@@ -10,20 +10,28 @@ import { altered } from "./tagging.js";
 const caption = $("#caption");
 let typing = null; // one stay in the field is one step to undo
 
-watch(() => [first(), last(), cursor.unit, versions.unit], (from, to) => {
-  const cell = unit(cursor.unit), own = cell.rating === null ? "" : ` · rated ${cell.rating}`;
-  $("#place span").textContent =
-    from === to ? `Unit ${from + 1} of ${count}` : `Units ${from + 1}–${to + 1} of ${count}`;
-  $("#times").textContent = span(from, to) + own;
-  $("#event span").textContent = cell.event ? eventName(cell.event) : "Event";
-  $("#event").ariaPressed = Boolean(cell.event);
-  $("#transition").ariaPressed = cell.transition;
-  if (caption.value !== cell.caption) caption.value = cell.caption;
-});
+watch(
+  () => [first(), last(), cursor.unit, versions.unit],
+  (from, to) => {
+    const cell = unit(cursor.unit),
+      own = cell.rating === null ? "" : ` · rated ${cell.rating}`;
+    $("#place span").textContent =
+      from === to ? `Unit ${from + 1} of ${count}` : `Units ${from + 1}–${to + 1} of ${count}`;
+    $("#times").textContent = span(from, to) + own;
+    $("#event span").textContent = cell.event ? eventName(cell.event) : "Event";
+    $("#event").ariaPressed = Boolean(cell.event);
+    $("#transition").ariaPressed = cell.transition;
+    if (caption.value !== cell.caption) caption.value = cell.caption;
+  },
+);
 
 caption.onfocus = () => (typing = Symbol());
 caption.oninput = () =>
-  change("caption", altered(selection(), () => ({ caption: caption.value })), typing);
+  change(
+    "caption",
+    altered(selection(), () => ({ caption: caption.value })),
+    typing,
+  );
 caption.onkeydown = (event) => {
   if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
   event.preventDefault();

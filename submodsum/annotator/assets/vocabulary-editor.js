@@ -4,7 +4,8 @@ import { tagId, unit } from "./cells.js";
 import { $, make } from "./dom.js";
 import { concepts, MAX_RATING, rate, remove, rename, tagOf } from "./vocabulary.js";
 
-const dialog = $("#vocabulary"), body = dialog.querySelector("tbody");
+const dialog = $("#vocabulary"),
+  body = dialog.querySelector("tbody");
 
 function tableRow(concept, uses) {
   let tag = tagOf(concept);
@@ -15,9 +16,13 @@ function tableRow(concept, uses) {
     [category.value, name.value] = tag;
     if (concepts().length < before) setTimeout(fill); // it was merged
   }
-  const category = field("Category", tag[0], { onchange }), name = field("Name", tag[1], { onchange });
+  const category = field("Category", tag[0], { onchange }),
+    name = field("Name", tag[1], { onchange });
   const rating = field("Rating", concept[2] ?? "", {
-    type: "number", min: 0, max: MAX_RATING, step: "any",
+    type: "number",
+    min: 0,
+    max: MAX_RATING,
+    step: "any",
     oninput: () => rating.reportValidity() && rate(tag, rating.value ? Number(rating.value) : null),
     onblur: () => (rating.value = concepts().find((row) => tagId(row) === tagId(tag))?.[2] ?? ""),
   });
@@ -48,7 +53,8 @@ export function editVocabulary() {
 }
 
 body.onkeydown = (event) => {
-  const { target, key } = event, step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[key];
+  const { target, key } = event,
+    step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[key];
   if (!step || event.isComposing || !target.matches("input")) return;
   event.preventDefault();
   event.stopPropagation();

@@ -30,7 +30,8 @@ const carriers = (tag) => everyUnit.filter((index) => hasTag(unit(index), tag));
 
 /** Tick a concept and give it this rating. It is added if it is new. */
 export function addAndTick(category, name, rating) {
-  const known = lookUp(category, name), tag = known ? tagOf(known) : [spelt(category), tidy(name)];
+  const known = lookUp(category, name),
+    tag = known ? tagOf(known) : [spelt(category), tidy(name)];
   const rows = known ? replaced(tag, [...tag, rating]) : grouped([...concepts(), [...tag, rating]]);
   change(`add ${tag[1]}`, [rows, ...tagged(tag)]);
 }
@@ -45,7 +46,9 @@ export function remove(tag) {
 
 /** Returns the new tag. Taking the name of another concept merges this one into that. */
 export function rename(tag, category, name) {
-  const own = lookUp(...tag), other = lookUp(category, name), merges = other && other !== own;
+  const own = lookUp(...tag),
+    other = lookUp(category, name),
+    merges = other && other !== own;
   const renamed = merges ? tagOf(other) : [spelt(category), tidy(name)];
   const rows = merges ? replaced(tag) : replaced(tag, [...renamed, own?.[2] ?? null]);
   const units = altered(carriers(tag), (cell) => ({ concepts: [...without(cell, tag), renamed] }));
@@ -59,7 +62,8 @@ const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
 export function letters(rows) {
   const free = new Set(ALPHABET + ALPHABET.toUpperCase());
   return rows.map(([, name]) => {
-    const plain = fold(name).normalize("NFD"), liked = [...(plain.match(/\b[a-z]/g) ?? []), ...plain];
+    const plain = fold(name).normalize("NFD"),
+      liked = [...(plain.match(/\b[a-z]/g) ?? []), ...plain];
     const choices = [...liked, ...ALPHABET, ...liked.join("").toUpperCase(), ...free];
     const letter = choices.find((choice) => free.has(choice));
     free.delete(letter);
