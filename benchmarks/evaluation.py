@@ -2,13 +2,14 @@
 
 import itertools
 import json
+import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from harness import Row, Setting, run, time_call, time_command, time_process
+from harness import Row, Setting, Timing, run, time_call, time_command, time_process
 from scipy import stats
 
 import submodsum as ss
@@ -128,8 +129,8 @@ def f1_against_references(setting: Setting) -> Iterator[Row]:
 
 def commands(setting: Setting) -> Iterator[Row]:
     timings = {}
-    for scale in (1.8,) if setting.quick else (1.8, 18):  # about 3,600 units, and ten times that
-        [path] = setting.simulate("techtalk", scale=scale)
+    for scale in (4.7,) if setting.quick else (4.7, 47):  # about 3,600 units, and ten times that
+        [path] = setting.simulate("soccer", scale=scale)
         annotation, references = ss.read_annotation(path), path.with_name("references.json")
         ss.write_references(ss.generate_references(annotation, seed=setting.seed), references)
         summary, page = setting.scratch / "summary.json", setting.scratch / "report.html"
@@ -140,6 +141,33 @@ def commands(setting: Setting) -> Iterator[Row]:
             note = f"{page.stat().st_size / 1e6:.2f} MB" if more else ""
             name = f"submodsum {command}, {len(annotation)} units, 100 references"
             yield Row(name, timings[command], smaller=smaller, note=note)
+        if chromium := shutil.which("chromium"):
+            yield from in_browser(page, len(annotation), chromium)
+
+
+def in_browser(path: Path, n_units: int, chromium: str) -> Iterator[Row]:
+    """Each action counts until the frame that shows it has been drawn."""
+    from playwright.sync_api import sync_playwright
+
+    actions = {
+        "pick a reference": "pick(references[step])",
+        "zoom": "timeline.zoomTo(step, duration - 20 * step)",
+    }
+    with sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium).new_page()
+        yield Row(f"report of {n_units} units: open", time_call(lambda: page.goto(path.as_uri())))
+        for name, action in actions.items():
+            seconds = page.evaluate(
+                f"""async () => {{
+                    const started = performance.now();
+                    for (let step = 0; step < 30; step++) {{
+                        {action};
+                        await new Promise(requestAnimationFrame);
+                    }}
+                    return (performance.now() - started) / 30_000;
+                }}"""
+            )
+            yield Row(f"report of {n_units} units: {name}", Timing(seconds))
 
 
 def measure(setting: Setting) -> Iterator[Row]:

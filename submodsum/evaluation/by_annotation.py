@@ -39,7 +39,8 @@ def describe(dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Setti
     return (
         f"VISIOCITY measures, in percent. {overlap} IMP, MC, DT and DC are shares of the best that "
         f"can be reached at {length}, and the random and uniform summaries are that long. Scores "
-        f"become summaries by {settings.selector}, and are judged at {settings.budget or SCORE_BUDGET}."
+        f"become summaries by {settings.selector}, and are judged at a length of "
+        f"{settings.budget or SCORE_BUDGET}."
     )
 
 

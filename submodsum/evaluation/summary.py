@@ -54,6 +54,8 @@ class Summary:
         ['units', 'intervals', 'mask', 'scores']
         """
         source = details.get("source", cls.source)
+        if np.isscalar(values) or values is None:
+            raise SubmodsumError(f"{source}: expected numbers in a list, not {values!r:.40}.")
         array = finite(values, source)
         if form not in (None, *FORMS):
             raise unknown_choice("form", str(form), FORMS)
@@ -213,11 +215,13 @@ class Summary:
         fps, end = self._rate(timeline), float(timeline.ends[-1])
         if self.picks is not None or self.stride is not None:
             return Clock(max(round(end * fps), 1), fps)
-        if abs(len(self.values) - end * fps) > 0.99:
+        if abs((rate := len(self.values) / end) - fps) * end > 0.99:
+            # Annotations round their rates, so a count that is nearly right may be right.
+            hint = f"if they do span the video, --fps {rate:.9g}"
             raise self._error(
                 f"has {self._count}, but the video has {len(timeline)} units and "
-                f"{end * fps:.0f} frames at {float(fps):g} fps. Give a value for each, or "
-                f"--stride; or, if they do span the video, --fps {len(self.values) / end:.9g}."
+                f"{end * fps:.0f} frames at {float(fps):g} fps. Give a value for each; or, "
+                f"{hint if 0.9 < rate / fps < 1.1 else 'if they are sampled, --stride'}."
             )
         return Clock(len(self.values), fps)
 

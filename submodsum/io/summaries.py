@@ -16,12 +16,18 @@ from submodsum.io import h5
 from submodsum.io.features import read_arrays
 from submodsum.io.files import PathLike, read_json
 from submodsum.io.references import parse_references
-from submodsum.io.summary_tables import FORM_OF, read_summary_table
+from submodsum.io.summary_tables import (
+    FORM_OF,
+    read_shot_numbers,
+    read_summary_table,
+    scores_or_intervals,
+)
 from submodsum.io.tables import TABLE_SUFFIXES, column_key
 from submodsum.metrics.checks import finite
 from submodsum.timeline import parse_fps
 
 SUFFIXES = (".json", ".npy", ".npz", ".txt", *TABLE_SUFFIXES, *h5.SUFFIXES)
+_COUNTED_FROM_1 = {"Global_Summaries", "Query-Focused_Summaries"}  # folders of the egocentric data
 
 
 def read_summaries(
@@ -49,6 +55,8 @@ def read_summaries(
         names, groups = h5.h5_names(path), h5.read_h5_arrays(path, _H5_FIELDS)
         found = _from_document(groups, str(path), given)
         summaries = [replace(summary, video=names[summary.video]) for summary in found]
+    elif suffix == ".txt" and _COUNTED_FROM_1 & set(path.resolve().parts):
+        summaries = [read_shot_numbers(path)]
     else:
         summaries = read_summary_table(path, given, rate)
     if not summaries:
@@ -90,6 +98,7 @@ def summary_files(folder: PathLike) -> list[Path]:
     return sorted(files, key=lambda path: h5.natural_key(str(path)))
 
 
+_VAGUE_NAMES = ("summary", "segments")  # their values tell the form
 _H5_FIELDS = ("machine_summary", "score", "scores", "user_summary", "picks", "n_frames")
 
 
@@ -120,11 +129,9 @@ def _from_video(entry: Any, source: str, given: dict[str, Any]) -> list[Summary]
     if "num_snippets" in entry and "summary" in entry:
         return [_from_visiocity(entry, source)]
     fields = {column_key(key): value for key, value in entry.items()}
-    names = [name for name in FORM_OF if name in fields]
-    if not names:
-        raise SubmodsumError(f"{source} has none of the keys units, intervals, mask and scores.")
-    name = next((n for n in names if FORM_OF[n] == given["form"]), names[0])
-    details = {**given, "form": given["form"] or FORM_OF[name], "source": source}
+    name = _choose_field(fields, given["form"], source)
+    form = None if name in _VAGUE_NAMES else FORM_OF[name]
+    details = {**given, "form": given["form"] or form, "source": source}
     if "fps" in fields:
         details["fps"] = parse_fps(str(fields["fps"]))
     if "nframes" in fields:
@@ -140,6 +147,16 @@ def _from_video(entry: Any, source: str, given: dict[str, Any]) -> list[Summary]
         replace(s, picks=picks) if len(s.values) <= picks.max(initial=0) + 1 else s
         for s in summaries
     ]
+
+
+def _choose_field(fields: dict[str, Any], form: str | None, source: str) -> str:
+    """Scores come before the mask that was made from them, since they allow more measures."""
+    names = [name for name in FORM_OF if isinstance(fields.get(name), list | np.ndarray)]
+    if not names:
+        raise SubmodsumError(f"{source} has no list of units, intervals, mask or scores.")
+    if form is None and {"scores", "intervals"} <= {FORM_OF[name] for name in names}:
+        raise scores_or_intervals(source)
+    return next((name for name in names if FORM_OF[name] == form), names[0])
 
 
 def _from_values(values: Any, **details: Any) -> list[Summary]:

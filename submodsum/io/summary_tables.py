@@ -67,6 +67,22 @@ def read_summary_table(path: Path, given: dict[str, Any], fps: Fraction | None) 
     ]
 
 
+def read_shot_numbers(path: Path) -> Summary:
+    """One shot per line, counted from 1, as in the query-focused data."""
+    words = read_text(path).split()
+    for word in words:
+        if not (word.isdecimal() and len(word) < 10 and int(word)):
+            raise SubmodsumError(f"{path}: {word[:40]!r} is not a shot. They count from 1 here.")
+    return Summary.of([int(word) - 1 for word in words], "units", source=str(path))
+
+
+def scores_or_intervals(source: str) -> SubmodsumError:
+    return SubmodsumError(
+        f"{source} has both intervals and scores. Give --form intervals if the intervals are the "
+        "summary, or --form scores to choose by the scores."
+    )
+
+
 def _one_line(rows: list[list[str]]) -> list[Any]:
     return rows if len(rows[0]) == 2 and "." in "".join(rows[0]) else rows[0]
 
@@ -116,6 +132,13 @@ def _summary(
         return Summary.of(np.column_stack([numbers("start"), numbers("end")]), "frames", **details)
     times = read_times(table, ends, ReadOptions(), fps)[0] if len(table) else np.empty((2, 0))
     filled = [_filled(table, row, column) for row, column in zip(times, ends, strict=True)]
+    if (
+        "scores" in columns
+        and asked is None
+        and np.array_equal(filled[0][1:], filled[1][:-1])
+        and len(table) > 1
+    ):
+        raise scores_or_intervals(table.source)  # they may be all the segments, each with its score
     counted = [str(int(start)) for start, end in zip(*filled, strict=True) if end == start + 1]
     if "units" in columns and table.cells(columns["units"]) == counted:
         return Summary.of(filled[0], "units", **details)  # as for an annotation without times

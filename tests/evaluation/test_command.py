@@ -64,6 +64,7 @@ FORMS = {
     "bare.txt": "0:02\t0:06\n0:14\t0:16\n",
     "clock.csv": "\ufeffStart;End\r\n00:00:02,0;00:00:06,0\r\n\r\n0:14;0:16\r\n",
     "spelt.csv": "video,start,end\nMatch,2,6\nmatch,14,16\nanother,0,9\n",
+    "vague.json": '{"summary": [1, 2, 7], "score": 0.7}',
     "ms.csv": "start_ms,end_ms\n2000,6000\n14000,16000\n",
     "frames.csv": "start_frame,end_frame\n20,60\n140,160\n",
     "mask.json": json.dumps(MASK.tolist()),
@@ -86,6 +87,12 @@ def test_every_form_of_a_summary_gives_the_same_measures(evaluate, name):
         Path(name).write_bytes(FORMS[name].encode())
     rows = evaluate(name, "mine.json", "--fps", 10)
     assert rows[Path(name).stem]["measures"] == pytest.approx(rows["mine"]["measures"])
+
+
+def test_the_egocentric_files_count_from_1_wherever_they_are_read(evaluate):
+    Path("Global_Summaries").mkdir()
+    Path("Global_Summaries/user1.txt").write_text("2\n3\n8\n")
+    assert evaluate("Global_Summaries/user1.txt")["user1"]["measures"]["MF1"] == 100
 
 
 def test_intervals_off_the_units_count_by_their_own_time(evaluate):
@@ -238,6 +245,8 @@ OTHER = {
         ("s.csv", "start,end\n1,soon\n", "line 2: cannot read 'soon' as its end"),
         ("s.csv", "start\n1\n", "no column 'end'"),
         ("s.csv", "frame,score\n0,1\n1,2\n2,3", "stops at frame 2, but the video has 1200"),
+        ("s.csv", "start,end,score\n0,60,1\n60,120,2", "both intervals and scores"),
+        ("s.json", '{"segments": [[0, 120]], "scores": [1]}', "both intervals and scores"),
         ("s.csv", "", "empty"),
         ("s.npy", "not an array", "not a whole NumPy file"),
     ],

@@ -1,16 +1,13 @@
 """The UT Egocentric videos with the tags and summaries of Sharghi, Laurel and Gong (2017)."""
 
 from collections import defaultdict
-from pathlib import Path
 
-import numpy as np
-
-from submodsum.errors import SubmodsumError
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset
 from submodsum.evaluation.summary import Summary
 from submodsum.io.annotations.read import read_annotation
 from submodsum.io.datasets.folders import need
-from submodsum.io.files import PathLike, read_text
+from submodsum.io.files import PathLike
+from submodsum.io.summary_tables import read_shot_numbers
 
 PATTERN = "Dense_per_shot_tags"
 SHOT_SECONDS = 5
@@ -32,19 +29,10 @@ def read_query_focused(folder: PathLike, *, queries: bool = False) -> Dataset[An
         by_query: dict[str, dict[str, Summary]] = defaultdict(dict)
         for file in files:
             query, _, author = file.stem.rpartition("_")
-            by_query[query][author] = read_shot_numbers(file, len(annotation))
+            by_query[query][author] = read_shot_numbers(file)
         for query, authors in by_query.items():
             oracle = authors.pop("oracle", None)
             entry, words = (f"{name}/{query}", query.split("_")) if query else (name, [])
             users = list(authors.values())
             videos.append(AnnotatedVideo(entry, annotation, users, True, oracle, tuple(words)))
     return Dataset("UT Egocentric", videos)
-
-
-def read_shot_numbers(path: Path, n_shots: int) -> Summary:
-    """One shot per line, counted from 1."""
-    words = read_text(path).split()
-    for word in words:
-        if not (word.isdecimal() and len(word) < 10 and 1 <= int(word) <= n_shots):
-            raise SubmodsumError(f"{path}: {word[:40]!r} is not a shot from 1 to {n_shots}.")
-    return Summary.of(np.array(words, int) - 1, "units", source=str(path), n_units=n_shots)
