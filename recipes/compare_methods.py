@@ -1,6 +1,6 @@
 """The comparison table of the VISIOCITY paper, on simulated videos.
 
-    python recipes/compare_methods.py [--videos 20] [--minutes 30] [--seed 0]
+    python recipes/compare_methods.py [--videos 30] [--minutes 30] [--seed 0]
 
 Each video is tested once, against its generated references, by models that never saw it.
 VISIOCITY-SUM mixes facility location with the very network that stands in the row above it.
@@ -84,11 +84,11 @@ def main(options: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--videos", type=int, default=20)
+    parser.add_argument("--videos", type=int, default=30)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--noise", type=float, default=1.0, help="in the features")
     parser.add_argument("--references", type=int, default=100)
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, help="default: one per core")
     main(parser.parse_args())

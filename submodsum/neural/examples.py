@@ -33,7 +33,7 @@ class Example:
         """With `each`, the reference is drawn at random. Its scores are then the mean of all,
         since the squared error from the mean has the same gradient as the mean squared error.
         """
-        scores, chosen = self._mean_scores, self._marks[0]
+        scores, chosen = self.mean_scores, self._marks[0]
         if self.against == "each":
             chosen = self._marks[int(torch.randint(len(self._marks), ()))]
         elif self.against == "nearest":
@@ -51,13 +51,13 @@ class Example:
         return Reward(self.rows)
 
     @cached_property
-    def _mean_scores(self) -> np.ndarray:
+    def mean_scores(self) -> np.ndarray:
         return self._scaled(self.video.importance)
 
     @cached_property
     def _marks(self) -> np.ndarray:
         """The rows of each reference. One that is shorter than a row gets those that hold most."""
-        shares = self.video.row_shares if len(self.video.references) else self._mean_scores[None]
+        shares = self.video.row_shares if len(self.video.references) else self.mean_scores[None]
         marks = shares >= shares.max(axis=1, keepdims=True) / 2
         if (filled := shares.any(axis=1)).any():
             marks = marks[filled]

@@ -1,7 +1,7 @@
 """What the training loop needs of a network, and the layers that several of them share."""
 
 import importlib
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -50,6 +50,9 @@ class Network(nn.Module):
         ours, theirs = (x - x.mean() for x in (scores, example.target(scores).scores))
         return float(nn.functional.cosine_similarity(ours, theirs, dim=0))
 
+    def start_near(self, score: float) -> None:
+        """Begin at the targets' mean. On the way down to a low one, the sigmoid would saturate."""
+
     def begin_epoch(self, done: int, epochs: int) -> bool:
         """Prepare for an epoch, and say whether its weights may be the ones that are kept."""
         return True
@@ -73,6 +76,10 @@ class BiLstm(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         return self.lstm(inputs)[0]
+
+
+def set_bias(layer: Any, score: float) -> None:
+    nn.init.constant_(layer.bias, torch.tensor(score).logit(eps=1e-4).item())
 
 
 def selection_loss(logits: Tensor, chosen: Tensor) -> Tensor:

@@ -104,6 +104,8 @@ class _Run:
         self.examples = [Example(video, self.settings.against, span) for video in videos]
         self.validation = [Example(video, self.settings.against, span) for video in validation]
         _fit_standardization(self.network, self.examples)
+        if self.network.supervised:
+            self.network.start_near(float(np.mean([e.mean_scores.mean() for e in self.examples])))
         self.network.to(device)
         self.optimizer = _AdamW(self.network, self.settings.learning_rate or 0)
         self.best = self._weights()

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from submodsum.neural.network import Network
+from submodsum.neural.network import Network, set_bias
 
 DROPOUT = 0.5
 
@@ -26,6 +26,9 @@ class VasNet(Network):
             nn.LayerNorm(width),
             nn.Linear(width, 1),
         )
+
+    def start_near(self, score: float) -> None:
+        set_bias(self.regressor[-1], score)
 
     def logits(self, inputs: Tensor) -> Tensor:
         steps = self.embed(inputs)

@@ -142,3 +142,16 @@ def test_a_network_trained_on_a_gpu_scores_alike_on_the_cpu(name, videos):
     assert scorer(videos[0].task())
     scorer.network.cpu()
     assert scorer.score(videos[0].features) == pytest.approx(on_gpu, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["vslstm", "vasnet"])
+def test_references_that_hold_little_of_a_video_do_not_drive_all_scores_to_zero(name):
+    rng, videos = np.random.default_rng(0), []
+    for number in range(8):
+        rows = rng.normal(size=(200, 32))
+        best = np.sort((rows[:, 0] + 2 * rng.normal(size=(5, 200))).argsort()[:, -4:])
+        videos.append(TrainingVideo(str(number), Features.of(rows), None, best[..., None] + [0, 1]))
+    scorer = train_network(name, videos[:-1], [], epochs=6)
+    scores = scorer.score(rows)
+    assert np.corrcoef(scores, rows[:, 0])[0, 1] > 0.5
+    assert scores.mean() > 0.01
