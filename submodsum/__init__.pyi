@@ -53,6 +53,9 @@ from .io.models import read_model as read_model
 from .io.models import write_model as write_model
 from .io.summaries import read_summaries as read_summaries
 from .io.training import read_training_videos as read_training_videos
+from .learning.dpp import DPP as DPP
+from .learning.dpp import SequentialDPP as SequentialDPP
+from .learning.dpp_quality import fit_quality as fit_quality
 from .learning.examples import Example as Example
 from .learning.training import train_mixture as train_mixture
 from .learning.weights import learn_weights as learn_weights

@@ -1,3 +1,6 @@
+from .dpp import DPP as DPP
+from .dpp import SequentialDPP as SequentialDPP
+from .dpp_quality import fit_quality as fit_quality
 from .examples import Example as Example
 from .folds import Fold as Fold
 from .folds import plan_folds as plan_folds

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submodsum.annotations.model import Annotation, fold
+from submodsum.learning.newton import minimize_convex
 
 REACHES = (4, 16, 64)  # in units
 STORY_CUES = (
@@ -21,7 +22,7 @@ MAX_CONCEPTS = 500  # the most frequent
 PENALTIES = (1, 0.3, 0.1, 0.03, 0.01, 0.003)  # on the concepts' weights
 CUE_PENALTY = 1e-3
 FOLDS = 5
-NEARLY_THERE = 1e-3  # in nats per pick; one more full step then leaves about its square
+TOLERANCE = 1e-3  # in nats per pick
 
 
 class Picks(NamedTuple):
@@ -109,24 +110,18 @@ class _Table(NamedTuple):
 def _fit(
     tables: list[_Table], n_concepts: int, penalty: float, start: np.ndarray | None = None
 ) -> np.ndarray:
-    """Newton's method, with steps that are halved until they help."""
-    size = tables[0].shared.shape[1] + len(tables[0].by_query)
-    penalties = np.where(np.arange(size) < n_concepts, penalty, CUE_PENALTY)
-
-    def cost(weights: np.ndarray) -> float:
-        return np.mean([table.surprise(weights) for table in tables]) + penalties @ weights**2 / 2
-
-    weights = np.zeros(size) if start is None else start
-    while True:
+    def derivatives(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         slopes, curvatures = zip(*(table.derivatives(weights) for table in tables), strict=True)
-        slope = np.mean(slopes, axis=0) + penalties * weights
-        step = np.linalg.solve(np.mean(curvatures, axis=0) + np.diag(penalties), slope)
-        if step @ slope < NEARLY_THERE:
-            return weights - step
-        before = cost(weights)
-        while cost(weights - step) > before - step @ slope / 4:
-            step /= 2
-        weights = weights - step
+        return np.mean(slopes, axis=0), np.mean(curvatures, axis=0)
+
+    size = tables[0].shared.shape[1] + len(tables[0].by_query)
+    return minimize_convex(
+        lambda weights: float(np.mean([table.surprise(weights) for table in tables])),
+        derivatives,
+        np.where(np.arange(size) < n_concepts, penalty, CUE_PENALTY),
+        np.zeros(size) if start is None else start,
+        TOLERANCE,
+    )
 
 
 def _best_penalty(tables: list[_Table], n_concepts: int) -> float:
