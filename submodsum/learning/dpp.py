@@ -134,7 +134,7 @@ class SequentialDPP:
 
 
 def _scaled(kernel: ArrayLike, quality: ArrayLike | None) -> np.ndarray:
-    matrix = as_symmetric(kernel, "kernel").astype(float)
+    matrix = as_symmetric(kernel, "kernel", dense=True).matrix.astype(float)
     if quality is not None:
         factors = as_numbers(quality, "quality", len(matrix))
         matrix *= np.outer(factors, factors)

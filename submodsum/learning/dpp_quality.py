@@ -27,7 +27,7 @@ class Quality:
     intercept: float
 
     def __call__(self, features: ArrayLike) -> np.ndarray:
-        rows = as_matrix(features, "features")
+        rows = _rows(features)
         if rows.shape[1] != len(self.weights):
             raise SubmodsumError(f"Expected {len(self.weights)} features, not {rows.shape[1]}.")
         return np.exp((rows @ self.weights + self.intercept) / 2)
@@ -73,7 +73,7 @@ def fit_quality(
     >>> DPP(np.eye(2), quality([[0], [1]])).marginals.round(2).tolist()
     [0.25, 0.75]
     """
-    checked = [(as_matrix(rows, "features"), kernel, list(sets)) for rows, kernel, sets in examples]
+    checked = [(_rows(rows), kernel, list(sets)) for rows, kernel, sets in examples]
     if len({rows.shape[1] for rows, _, _ in checked}) != 1 or not 0 < penalty < np.inf:
         raise SubmodsumError("Give examples with equally many features, and a penalty above 0.")
     every = np.vstack([rows for rows, _, _ in checked]).astype(float)
@@ -101,6 +101,13 @@ def fit_quality(
     )
     weights = fitted[:-1] / spread
     return Quality(weights, float(fitted[-1] - centre @ weights))
+
+
+def _rows(features: ArrayLike) -> np.ndarray:
+    rows = as_matrix(features, "features", dense=True)
+    if not np.isfinite(rows).all():
+        raise SubmodsumError("The features hold NaN or infinity. Mend or drop those rows.")
+    return rows
 
 
 def _choices(rows: np.ndarray, kernel: Any, sets: list[Any], blocks: Any) -> Iterator[_Choice]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -61,37 +61,39 @@ class Loss:
         self.f1_weight = weights.get("f1", 0.0)
         self.own = {function: w for function, w in weights.items() if callable(function)}
         self.content = _content({n: w for n, w in weights.items() if n in JUDGED_TERMS}, example)
-        self._content_of_references = np.array([self.content.value(r) for r in references], float)
+        self._members = np.concatenate(references)
+        self._firsts = np.cumsum([0, *map(len, references[:-1])])
+        self._lengths = np.array([example.length(reference) for reference in references])
+        self._contents = np.array([self.content.value(r) for r in references], float)
 
     @property
     def is_personal(self) -> bool:
         """Whether the worst summary depends on more of the reference than its length."""
         return bool(self.f1_weight or self.own)
 
-    def __call__(self, summaries: Sequence[np.ndarray], which: Sequence[int]) -> np.ndarray:
-        """The loss of each summary against the reference whose number stands in its place."""
-        costs = self.example.costs
-        marks, losses = np.zeros(len(costs)), self._content_of_references[list(which)]
-        last, content = None, 0.0
-        for k, (summary, number) in enumerate(zip(summaries, which, strict=True)):
-            reference = self.references[number]
-            if summary is not last:
-                last, content = summary, self.content.value(summary)
-            marks[reference] = costs[reference]
-            f1 = 2 * marks[summary].sum() / (costs[summary].sum() + costs[reference].sum())
-            marks[reference] = 0
-            losses[k] += self.f1_weight * (1 - f1) + self._own_loss(summary, reference) - content
-        return losses
+    def __call__(self, summary: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """The summary's loss against the references that have these numbers."""
+        costs = np.zeros(self.example.n)
+        costs[summary] = self.example.costs[summary]
+        if len(numbers) == 1:
+            shared = costs[self.references[numbers[0]]].sum()
+        else:
+            shared = np.add.reduceat(costs[self._members], self._firsts)[numbers]
+        losses = self.f1_weight * (1 - 2 * shared / (costs.sum() + self._lengths[numbers]))
+        if self.own:
+            losses += [self._own_loss(summary, self.references[number]) for number in numbers]
+        return losses + self._contents[numbers] - self.content.value(summary)
 
     def for_search(self) -> tuple[Mixture, Callable[[np.ndarray], None]]:
         """The loss as a set function, up to a constant, and a call that sets its reference.
 
         F1 is taken as if the summary were as long as the reference, which makes it modular.
+        Until a reference is set it counts as 0, which bounds its gains for every reference.
         """
         example = self.example
         penalties = Modular(np.zeros(example.n))
         penalties.scores, penalties.is_monotone = np.zeros(example.n), False
-        aim: list[np.ndarray] = []
+        aim = self.references[:1]
 
         def set_reference(reference: np.ndarray) -> None:
             aim[:] = [reference]
@@ -103,7 +105,8 @@ class Loss:
             map(_Negated, self.content.terms), self.content.weights, example.n
         )
         if self.own:
-            function += Custom(lambda items: self._own_loss(items, aim[0]), example.n)
+            # The empty set counts as 0, so that an emptied state holds for the next reference.
+            function += Custom(lambda x: self._own_loss(x, aim[0]) if x else 0, example.n)
         return function, set_reference
 
     def _own_loss(self, summary: Any, reference: np.ndarray) -> float:

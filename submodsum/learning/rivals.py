@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from submodsum.functions.base import Mixture
+from submodsum.functions.members import copy
 from submodsum.jit import compiled_in_place
 from submodsum.learning.examples import Example
 from submodsum.learning.losses import Loss, LossChoice
 from submodsum.optimize.basket import Basket, keep_first
-from submodsum.optimize.greedy import choose_greedily, searching_by_groups
+from submodsum.optimize.greedy import searching_by_groups, try_best_last_items
+from submodsum.optimize.moves import Moves, fill, rate_openings
 from submodsum.optimize.problem import ROUNDING
 
 
@@ -50,7 +52,7 @@ class Contest:
 
     def _losses(self, weights: Mapping[str, float]) -> np.ndarray:
         summary = self.example.best(self.example.mixture(weights))
-        return self.loss([summary] * len(self.references), range(len(self.references)))
+        return self.loss(summary, np.arange(len(self.references)))
 
     def rivals(self, weights: Mapping[str, float]) -> Rivals:
         """For each reference that counts, the summary with the highest sum of value and loss."""
@@ -59,24 +61,35 @@ class Contest:
             numbers = numbers[[self._losses(weights).argmin()]]
         loss, set_reference = self.loss.for_search()
         problem = self.example.problem(self.example.mixture(weights) + loss, max(self._lengths))
-        found: dict[float, int] = {}
-        summaries: list[np.ndarray] = []
-        places = []
-        with searching_by_groups(problem) as (basket, moves):  # opened once for all references
-            for number in numbers.tolist():
-                key = number if self.loss.is_personal else self._lengths[number]
-                if key not in found:
-                    set_reference(self.references[number])
-                    basket.room[0] = self._lengths[number] * (1 + ROUNDING)
-                    choose_greedily(basket, moves, basket.chosen.copy())
-                    found[key] = len(summaries)
-                    summaries.append(np.sort(basket.chosen[1 : basket.chosen[0] + 1]))
-                    _empty(basket)
-                places.append(found[key])
-        losses = self.loss([summaries[place] for place in places], numbers.tolist())
-        return Rivals(numbers, losses, self.values(summaries)[places] - self._values[numbers])
+        sharing: dict[float, list[int]] = {}  # the references that have the same rival
+        for number in numbers.tolist():
+            key = number if self.loss.is_personal else self._lengths[number]
+            sharing.setdefault(key, []).append(number)
+        summaries = []
+        with searching_by_groups(problem) as (basket, moves):
+            _open(basket, moves)
+            found = basket.chosen.copy()
+            for first, *_ in sharing.values():
+                set_reference(self.references[first])
+                basket.room[0] = self._lengths[first] * (1 + ROUNDING)
+                _choose_and_empty(basket, moves, found)
+                summaries.append(np.sort(found[1 : found[0] + 1]))
+        groups = list(map(np.array, sharing.values()))
+        numbers = np.concatenate(groups)
+        values = self.values(summaries).repeat(list(map(len, groups)), axis=0)
+        losses = np.concatenate(list(map(self.loss, summaries, groups)))
+        return Rivals(numbers, losses, values - self._values[numbers])
 
 
 @compiled_in_place
-def _empty(basket: Basket) -> None:
+def _open(basket: Basket, moves: Moves) -> None:
+    """Rate every first move, once for all references. For facility location that is most work."""
+    rate_openings(basket, moves)
+
+
+@compiled_in_place
+def _choose_and_empty(basket: Basket, moves: Moves, found: np.ndarray) -> None:
+    fill(basket, moves)
+    try_best_last_items(basket, moves, found)
+    copy(basket.chosen, found)
     keep_first(basket, 0)

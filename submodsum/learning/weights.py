@@ -92,7 +92,7 @@ def learn_weights(
         point, objective = run.planes.solve(point, shares), run.planes.objective(point, shares)
         if run.planes.objective(point, shares) >= (1 - CONVERGED) * objective:
             break
-    if refine and np.count_nonzero(run.scales) > 1:
+    if refine and run.history[run.best].training_loss and np.count_nonzero(run.scales) > 1:
         run.record(refined(run.points[run.best], run.training_losses, run.scales > 0, rng), None)
     progress(passes + 1, passes + 1)
     return LearnedWeights(run.history[run.best].weights, run.history, run.best)
