@@ -38,8 +38,11 @@ from .io.references import read_references as read_references
 from .io.references import write_references as write_references
 from .objectives.terms import annotation_terms as annotation_terms
 from .optimize.constraints import GroupLimits as GroupLimits
+from .optimize.cover import cover as cover
+from .optimize.distributed import maximize_shards as maximize_shards
 from .optimize.maximize import maximize as maximize
 from .optimize.selection import Selection as Selection
+from .optimize.stream import Stream as Stream
 from .references.generate import generate_references as generate_references
 
 __version__: str

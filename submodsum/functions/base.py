@@ -55,6 +55,8 @@ class SetFunction(ABC):
     """No item's gain grows as other items are chosen."""
     is_monotone: bool = False
     """No gain is negative."""
+    is_modular: bool = False
+    """No item's gain depends on what else is chosen."""
     fills_budget: bool = False
     """The budget is a size to reach even at a loss, since the best sets are trivially small."""
     synergies: Groups | None = None
@@ -241,6 +243,7 @@ class Mixture(CompiledFunction):
         self.terms: tuple[SetFunction, ...] = tuple(term for _, term in pairs)
         self.is_submodular = all(term.is_submodular for term in self.terms)
         self.is_monotone = all(term.is_monotone for term in self.terms)
+        self.is_modular = all(term.is_modular for term in self.terms)
         self.fills_budget = any(term.fills_budget for term in self.terms)
         self.labels = common_labels(function.labels for function in functions)
         self.excluded = frozenset().union(*(function.excluded for function in functions))

@@ -19,7 +19,7 @@ class Modular(CompiledFunction):
     3.0
     """
 
-    is_submodular = True
+    is_submodular = is_modular = True
 
     def __init__(self, scores: ArrayLike) -> None:
         self.labels = labels_of(scores)

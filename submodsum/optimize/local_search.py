@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submodsum.functions.members import append, copy, empty_list, listed
-from submodsum.jit import compiled_in_place, inlined, inner
+from submodsum.jit import compiled_in_place, inner
 from submodsum.optimize.basket import (
     Basket,
     contents,
@@ -16,6 +16,7 @@ from submodsum.optimize.basket import (
     put_back,
     take,
 )
+from submodsum.optimize.chance import chance, seeded
 from submodsum.optimize.greedy import choose_greedily, searching_by_groups, try_best_last_items
 from submodsum.optimize.moves import Moves, fill
 from submodsum.optimize.prices import ROUNDS, Tolls, fill_under_tolls, open_tolls
@@ -66,8 +67,7 @@ def exchanges_for(problem: Problem, effort: float) -> int:
 
 
 def open_trial(problem: Problem) -> Trial:
-    random = np.array([problem.seed % 2**64], np.uint64)
-    return Trial(empty_list(problem.capacity), empty_list(problem.capacity), random)
+    return Trial(empty_list(problem.capacity), empty_list(problem.capacity), seeded(problem.seed))
 
 
 @compiled_in_place
@@ -106,14 +106,20 @@ def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough:
             break
         before = basket.value[0]
         trial.leaving[0] = 0
-        newcomer = _promising_item(basket, moves, trial) if _chance(trial) < 0.5 else -1
-        for _ in range(1 + int(3 * _chance(trial))):
+        newcomer = _promising_item(basket, moves, trial) if chance(trial.random) < 0.5 else -1
+        for _ in range(1 + int(3 * chance(trial.random))):
             _withdraw_weak(basket, moves, trial)
         while newcomer >= 0 and basket.chosen[0] and basket.costs[newcomer] > basket.room[0]:
             _withdraw_weak(basket, moves, trial)
         # The dip that is accepted shrinks to nothing as the search ends.
-        dip = DIP * _chance(trial) * (1 - exchange / exchanges) * abs(best) / max(trial.best[0], 1)
-        _refill(basket, moves, trial, newcomer, _chance(trial) < 0.5, before, best - dip)
+        dip = (
+            DIP
+            * chance(trial.random)
+            * (1 - exchange / exchanges)
+            * abs(best)
+            / max(trial.best[0], 1)
+        )
+        _refill(basket, moves, trial, newcomer, chance(trial.random) < 0.5, before, best - dip)
         if basket.value[0] > best + IMPROVEMENT * abs(best):
             best = basket.value[0]
             copy(basket.chosen, trial.best)
@@ -123,8 +129,8 @@ def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough:
 def _withdraw_weak(basket: Basket, moves: Moves, trial: Trial) -> None:
     """Put back a random item or its group; more often one chosen late, as those gain least."""
     if basket.chosen[0]:
-        item = listed(basket.chosen)[int(basket.chosen[0] * _chance(trial) ** 0.5)]
-        _withdraw(basket, moves, trial, item, _chance(trial) < 0.6)
+        item = listed(basket.chosen)[int(basket.chosen[0] * chance(trial.random) ** 0.5)]
+        _withdraw(basket, moves, trial, item, chance(trial.random) < 0.6)
 
 
 @inner
@@ -140,8 +146,8 @@ def _withdraw(basket: Basket, moves: Moves, trial: Trial, item: int, with_group:
 def _promising_item(basket: Basket, moves: Moves, trial: Trial) -> int:
     """The best of a few free items drawn at random, or -1."""
     best, best_worth = -1, -np.inf
-    for _ in range(int(min(len(moves.prices) // 4 + 1, 32) * _chance(trial)) + 1):
-        item = int(len(moves.prices) * _chance(trial))
+    for _ in range(int(min(len(moves.prices) // 4 + 1, 32) * chance(trial.random)) + 1):
+        item = int(len(moves.prices) * chance(trial.random))
         worth = gain_of(basket, item) / moves.prices[item] if basket.is_free[item] else -np.inf
         if worth > best_worth:
             best, best_worth = item, worth
@@ -176,13 +182,3 @@ def _refill(
         take(basket, item)
     basket.value[0] = before
     return False
-
-
-@inlined
-def _chance(trial: Trial) -> float:
-    """A number in [0, 1) by SplitMix64, so that no generator of the user's is touched."""
-    trial.random[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = trial.random[0]
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) / 2.0**53

@@ -60,7 +60,7 @@ def open_moves(problem: Problem, groups: Groups) -> Moves:
         items=np.arange(n),
         block_of=block_of,
         next_in_block=next_in_block,
-        prices=np.maximum(problem.costs, 1e-12 * problem.budget),
+        prices=problem.prices,
         least_gain=problem.least_gain,
         opening=np.empty(n),
         barred=empty_list(len(groups.members)),

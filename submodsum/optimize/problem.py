@@ -143,6 +143,12 @@ class Problem:
         is_candidate[items] = True
         return replace(self, is_candidate=is_candidate)
 
+    def within_limits(self, items: np.ndarray) -> np.ndarray:
+        """Those that break no limit on their own."""
+        groups = self.limit_groups
+        is_over = self.limit_amounts[groups.members] > self.limit_capacities[groups.owners]
+        return np.setdiff1d(items, groups.members[is_over])
+
     def refuse_limits(self, method: str) -> None:
         if len(self.limit_groups):
             raise SubmodsumError(f'The method "{method}" takes no limits. Use "lazy" or "local".')
