@@ -45,7 +45,9 @@ class Inputs:
         self.topic_rows = np.array([[c in s for c in range(CONCEPTS)] for s in self.topics], float)
         self.binary = (rng.random((n, 1000)) < 0.002).astype(float)
         self.chance_lists = self.chances.tolist()
-        self.sq, self.sp = (ss.similarity_kernel(y, served=self.x).copy() for y in (self.xq, self.xp))
+        self.sq, self.sp = (
+            ss.similarity_kernel(y, served=self.x).copy() for y in (self.xq, self.xp)
+        )
         self.qq, self.pp = ss.similarity_kernel(self.xq), ss.similarity_kernel(self.xp)
         self.qp = ss.similarity_kernel(self.xp, served=self.xq)
 
@@ -78,7 +80,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Case:
-    """`ours` gives a function. `submodlib` gives its own, and `apricot` a selector and its input."""
+    """`ours` gives a function. `submodlib` its own, and `apricot` a selector and its input."""
 
     name: str
     ours: Callable[[Inputs], Any]
@@ -140,7 +142,10 @@ def _query_cases(form: str) -> list[Case]:
         both = {"query_private_sijs": d.qp} if has_query and has_private else {}
         return both | options({"query_query_sijs": d.qq}, {"private_private_sijs": d.pp})
 
-    sizes, strengths = only(QUERIES, PRIVATE), options({"magnificationEta": ETA}, {"privacyHardness": NU})
+    sizes, strengths = (
+        only(QUERIES, PRIVATE),
+        options({"magnificationEta": ETA}, {"privacyHardness": NU}),
+    )
     short = "".join(filter(str.isupper, form))
     cases = [
         Case(
@@ -176,7 +181,9 @@ def _query_cases(form: str) -> list[Case]:
         Case(
             f"probabilistic set cover {short}",
             lambda d: covering(ss.ProbabilisticSetCover(np.vstack([d.chances, d.topic_rows])), d),
-            lambda d: sl(f"ProbabilisticSetCover{form}", d, CONCEPTS, d.chance_lists, *only(*d.topics)),
+            lambda d: sl(
+                f"ProbabilisticSetCover{form}", d, CONCEPTS, d.chance_lists, *only(*d.topics)
+            ),
             is_square=False,
         ),
     ]
@@ -282,11 +289,17 @@ CASES = [
         Case(
             f"feature-based, {ours}",
             lambda d, ours=ours: ss.FeatureBased(d.x, ours),
-            lambda d, theirs=theirs: sl("FeatureBased", d, d.x, COLUMNS, False, mode=_curve(theirs)),
+            lambda d, theirs=theirs: sl(
+                "FeatureBased", d, d.x, COLUMNS, False, mode=_curve(theirs)
+            ),
             lambda d, ours=ours: ap("FeatureBased", d, d.x, concave_func=ours),
             is_square=False,
         )
-        for ours, theirs in {"sqrt": "squareRoot", "log": "logarithmic", "sigmoid": "inverse"}.items()
+        for ours, theirs in {
+            "sqrt": "squareRoot",
+            "log": "logarithmic",
+            "sigmoid": "inverse",
+        }.items()
     ),
     Case(
         "maximum coverage",
@@ -317,7 +330,9 @@ CASES = [
     Case(
         "facility location per cluster",
         lambda d: ss.PerCluster(ss.FacilityLocation.from_features, d.x, d.clusters),
-        lambda d: sl("Clustered", d, "FacilityLocation", d.x, "multi", d.clusters.tolist(), CLUSTERS),
+        lambda d: sl(
+            "Clustered", d, "FacilityLocation", d.x, "multi", d.clusters.tolist(), CLUSTERS
+        ),
         is_raw=True,
         is_square=False,
     ),
@@ -325,7 +340,7 @@ CASES = [
     *_query_cases("ConditionalGain"),
     *_query_cases("ConditionalMutualInformation"),
     *_query_only_cases(
-        "graph cut MI", "GraphCutMutualInformation", lambda s: ss.Modular(s @ np.full(QUERIES, 2))
+        "graph cut MI", "GraphCutMutualInformation", lambda s: ss.Modular(s @ np.ones(QUERIES))
     ),
     *_query_only_cases(
         "facility location variant MI", "FacilityLocationVariantMutualInformation", ss.QueryCoverage

@@ -8,6 +8,7 @@ import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -65,8 +66,8 @@ class SetFunction(ABC):
     """The user's own name for each item."""
     excluded: frozenset[int] = frozenset()
     """Items that are never chosen, such as a query. The declarations hold for the others."""
-    gain_work: float = 1.0
-    """About how many numbers one gain reads, by which "auto" judges what is still quick."""
+    starts_blind: bool = False
+    """All single items are worth the same, so greedy's first choice is arbitrary."""
 
     __array_ufunc__ = None  # makes `numpy.float64(2) * f` a Mixture, and not an array
 
@@ -77,6 +78,10 @@ class SetFunction(ABC):
     def start(self) -> State:
         """A state for the empty set. Override it where gains are quicker than two values."""
         return EvaluatingState(self)
+
+    def gain_work(self, capacity: int) -> float:
+        """About how many numbers a gain reads after a swap, which tells "auto" what is quick."""
+        return 1
 
     def link(self, capacity: int) -> LinkedState:
         """A state for the optimizers, which will hold at most `capacity` items at a time."""
@@ -239,15 +244,14 @@ class Mixture(CompiledFunction):
         for factor, f in zip(factors, functions, strict=True):
             inner = zip(f.weights, f.terms, strict=True) if isinstance(f, Mixture) else [(1.0, f)]
             pairs += [(factor * weight, term) for weight, term in inner if factor > 0]
+        weighted = [f for factor, f in zip(factors, functions, strict=True) if factor > 0]
         self.weights: tuple[float, ...] = tuple(weight for weight, _ in pairs)
         self.terms: tuple[SetFunction, ...] = tuple(term for _, term in pairs)
-        self.is_submodular = all(term.is_submodular for term in self.terms)
-        self.is_monotone = all(term.is_monotone for term in self.terms)
-        self.is_modular = all(term.is_modular for term in self.terms)
-        self.fills_budget = any(term.fills_budget for term in self.terms)
+        for name in ("is_submodular", "is_monotone", "is_modular", "starts_blind"):
+            setattr(self, name, all(map(attrgetter(name), self.terms)))
+        self.fills_budget = any(f.fills_budget for f in weighted)
         self.labels = common_labels(function.labels for function in functions)
         self.excluded = frozenset().union(*(function.excluded for function in functions))
-        self.gain_work = sum(term.gain_work for term in self.terms)
 
     def value(self, chosen: np.ndarray) -> float:
         return sum(
@@ -255,6 +259,9 @@ class Mixture(CompiledFunction):
             * (term.value(chosen) if isinstance(term, CompiledFunction) else term(chosen.tolist()))
             for weight, term in zip(self.weights, self.terms, strict=True)
         )
+
+    def gain_work(self, capacity: int) -> float:
+        return sum(term.gain_work(capacity) for term in self.terms)
 
     def link(self, capacity: int) -> LinkedState:
         parts = [term.link(capacity) for term in self.terms]
@@ -274,11 +281,11 @@ class Mixture(CompiledFunction):
                 groups = groups.followed_by(declared) if len(groups) else declared
         return groups
 
-    def split(self, belongs: Callable[[SetFunction], bool]) -> tuple[Mixture, Mixture]:
-        """The terms that pass a test, and the rest."""
+    def split(self, belongs: Callable[[SetFunction], bool]) -> tuple[Mixture, Mixture | None]:
+        """The terms that pass a test, and the rest, if any."""
         passes = [belongs(term) for term in self.terms]
         if all(passes):
-            return self, Mixture([], n=self.n)
+            return self, None
         inside = np.multiply(self.weights, passes)
         outside = np.subtract(self.weights, inside)
         return Mixture(self.terms, inside, self.n), Mixture(self.terms, outside, self.n)

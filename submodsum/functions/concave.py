@@ -26,7 +26,7 @@ class ConcaveOfSums(CompiledFunction):
     ) -> None:
         self._rows, self._curve, self.weights = rows, curve, weights
         self._caps = caps
-        self.n, self.gain_work = rows.height, rows.mean_length
+        self.n = rows.height
 
     def value(self, chosen: np.ndarray) -> float:
         return self.weights @ self.curve(self._rows.folded(np.add, chosen, 0))
@@ -36,13 +36,16 @@ class ConcaveOfSums(CompiledFunction):
             return np.minimum(totals, self._caps)
         return CURVES[self._curve](totals)
 
+    def gain_work(self, capacity: int) -> float:
+        return self._rows.mean_length * (1 if self._curve == CAPPED else 5)
+
     def link(self, capacity: int) -> LinkedState:
         totals = np.zeros(self._rows.width)
         caps, marks = (
             totals + self._caps,
             totals + {SQRT: 0, CAPPED: self._caps}.get(self._curve, 1),
         )
-        is_unweighted = self._curve == LOG and (self.weights == 1).all()
+        is_unweighted = int(self._curve == LOG and (self.weights == 1).all())
         parameters = self._curve, is_unweighted, self.weights, caps
         return link_compiled(self.n, _Totals(*self._rows.fields, *parameters, totals, marks))
 

@@ -21,7 +21,7 @@ class DisparityMin(DistanceFunction):
     1.0
     """
 
-    fills_budget = True
+    fills_budget = starts_blind = True
 
     def __init__(self, distance: Any) -> None:
         self.distance = as_distances(distance)

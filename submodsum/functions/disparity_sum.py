@@ -17,7 +17,7 @@ class DisparitySum(DistanceFunction, PairSum):
     6.0
     """
 
-    is_monotone = True
+    is_monotone = starts_blind = True
 
     def __init__(self, distance: Any) -> None:
         self.distance, self.labels = as_distances(distance), labels_of(distance)

@@ -35,7 +35,6 @@ class FacilityLocation(KernelFunction):
         # Row j of `_offers` is what candidate j offers each item, so a gain reads one stretch.
         self._offers = by_columns(similarity, "similarity").matrix
         self.n, self._n_served = self._offers.shape
-        self.gain_work = self._offers.size / max(self.n, 1)
 
     def value(self, chosen: np.ndarray) -> float:
         return self._best_offers(chosen).sum()
@@ -46,6 +45,9 @@ class FacilityLocation(KernelFunction):
     @cached_property
     def _by_item(self) -> Any:
         return self._offers.tocsc()
+
+    def gain_work(self, capacity: int) -> float:
+        return self._offers.size / max(self.n, 1) * (3 if is_sparse(self._offers) else 1)
 
     def link(self, capacity: int) -> LinkedState:
         offers, best = self._offers, np.zeros(self._n_served, self._offers.dtype)

@@ -76,7 +76,7 @@ class ByDefinition(CompiledFunction):
                 f"{function!r} has no kernel for query_weight or private_weight to scale. "
                 "Leave them at 1, and scale its rows for those items instead."
             )
-        self.n, self.function, self.gain_work = function.n, function, 2 * function.gain_work
+        self.n, self.function = function.n, function
         self._givens = [context.private]
         if context.query is None:
             self.is_submodular, self.is_monotone = function.is_submodular, function.is_monotone
@@ -101,6 +101,9 @@ class ByDefinition(CompiledFunction):
             sign * (self.function(np.union1d(given, chosen).tolist()) - base)
             for sign, given, base in zip(self._signs, self._givens, self._bases, strict=True)
         )
+
+    def gain_work(self, capacity: int) -> float:
+        return sum(self.function.gain_work(capacity + len(given)) for given in self._givens)
 
     def link(self, capacity: int) -> LinkedState:
         states = [self.function.link(capacity + len(given)) for given in self._givens]

@@ -1,5 +1,6 @@
 """The user's own names for the items: a data frame's row labels, or a graph's nodes."""
 
+import itertools
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -35,15 +36,15 @@ def labels_of(data: Any, axis: int = 0) -> Labels:
 
 def common_labels(several: Iterable[Labels]) -> Labels:
     """The labels that terms share. Terms without any go by position."""
-    first, *others = [labels for labels in several if labels is not None] or [None]
-    for labels in others:
+    given = [labels for labels in several if labels is not None]
+    for first, labels in itertools.pairwise(given):
         if labels is not first and labels != first:
             place = next(k for k, (a, b) in enumerate(zip(first, labels, strict=True)) if a != b)
             raise SubmodsumError(
                 f"Item {place} is {first[place]!r} in one term and {labels[place]!r} in another. "
                 "Put the rows of all terms in one order."
             )
-    return first
+    return given[0] if given else None
 
 
 def aligned(values: Any, labels: Labels, name: str) -> Any:

@@ -31,7 +31,6 @@ class LogDeterminant(KernelFunction):
     """
 
     is_submodular = True
-    gain_work = 100
 
     def __init__(self, kernel: Any, ridge: float = 1.0) -> None:
         if is_graph(kernel):
@@ -43,6 +42,8 @@ class LogDeterminant(KernelFunction):
         self.kernel = as_symmetric(kernel, "kernel", dense=True).matrix
         self.n = len(self.kernel)
         self.is_monotone = ridge >= 1
+        diagonal = self.kernel.diagonal()
+        self.starts_blind = bool((abs(diagonal - diagonal[:1]) <= 1e-6 * diagonal).all())
 
     @classmethod
     def _from_features(
@@ -59,6 +60,9 @@ class LogDeterminant(KernelFunction):
         minor = self.kernel[chosen[:, None], chosen] + self.ridge * np.eye(len(chosen))
         sign, log_determinant = np.linalg.slogdet(minor)
         return log_determinant if sign > 0 else -math.inf
+
+    def gain_work(self, capacity: int) -> float:
+        return capacity * (50 + capacity / 2)
 
     def link(self, capacity: int) -> LinkedState:
         diagonal = self.kernel.diagonal().astype(float) + self.ridge

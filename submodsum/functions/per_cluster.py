@@ -37,7 +37,6 @@ class PerCluster(CompiledFunction):
         self.is_submodular = all(part.is_submodular for part in self.parts)
         self.is_monotone = all(part.is_monotone for part in self.parts)
         self.fills_budget = any(part.fills_budget for part in self.parts)
-        self.gain_work = max((part.gain_work for part in self.parts), default=1)
 
     @property
     def is_compiled(self) -> bool:
@@ -50,6 +49,9 @@ class PerCluster(CompiledFunction):
             part(np.flatnonzero(is_chosen[members]).tolist())
             for part, members in zip(self.parts, self.clusters, strict=True)
         )
+
+    def gain_work(self, capacity: int) -> float:
+        return max((part.gain_work(min(capacity, part.n)) for part in self.parts), default=1)
 
     def link(self, capacity: int) -> LinkedState:
         states = [part.link(min(capacity, part.n)) for part in self.parts]

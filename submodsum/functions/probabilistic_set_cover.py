@@ -29,11 +29,13 @@ class ProbabilisticSetCover(CompiledFunction):
         if (highest := self._rows.values.max(initial=0)) > 1:
             raise SubmodsumError(f"probabilities has {highest:g}, but must lie from 0 to 1.")
         self.weights = column_weights(weights, self._rows.width, labels_of(probabilities, axis=1))
-        self.n, self.gain_work = self._rows.height, self._rows.mean_length
-        self.labels = labels_of(probabilities)
+        self.n, self.labels = self._rows.height, labels_of(probabilities)
 
     def value(self, chosen: np.ndarray) -> float:
         return self.weights @ (1 - _misses(self._rows, chosen))
+
+    def gain_work(self, capacity: int) -> float:
+        return self._rows.mean_length
 
     def link(self, capacity: int) -> LinkedState:
         fields = _Open(*self._rows.fields, self.weights, self.weights.copy(), empty_list(capacity))

@@ -28,7 +28,7 @@ class DiversityReward(CompiledFunction):
     0.3333
     """
 
-    fills_budget = True
+    fills_budget = starts_blind = True
 
     def __init__(self, features: Any, window: float | None = 20, times: Any = None) -> None:
         rows = as_matrix(features, "features", dense=True)
@@ -80,10 +80,12 @@ class RepresentativenessReward(CompiledFunction):
         np.subtract(self._farthest, shares, out=shares)
         shares /= max(self.n, 1)
         self._nearness = FacilityLocation(shares)
-        self.gain_work = self.n
 
     def value(self, chosen: np.ndarray) -> float:
         return math.exp(self._nearness.value(chosen) - self._farthest) if len(chosen) else 0.0
+
+    def gain_work(self, capacity: int) -> float:
+        return self.n
 
     def link(self, capacity: int) -> LinkedState:
         return link_curved(self.n, self._nearness.link(capacity), EXPONENTIAL, self._farthest)

@@ -14,6 +14,7 @@ from numba.extending import overload
 from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import is_sparse
 from submodsum.functions.groups import Groups
+from submodsum.functions.labels import Labels
 from submodsum.jit import NO_ALLOCATION, spliced
 
 BLOCK = 2**17  # entries that are copied at a time
@@ -87,7 +88,7 @@ def are_sets(data: Any) -> bool:
     return not hasattr(data, "shape") or len(data.shape) == 1
 
 
-def incidence(sets: Any, name: str) -> tuple[Rows, list[Any] | None]:
+def incidence(sets: Any, name: str) -> tuple[Rows, Labels]:
     """A row of ones for each set, and each column's concept unless concepts are column numbers."""
     sets = sets.values() if isinstance(sets, Mapping) else sets
     try:

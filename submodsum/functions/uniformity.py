@@ -25,7 +25,6 @@ class TemporalUniformity(CompiledFunction):
     """
 
     is_submodular = is_monotone = True
-    gain_work = 100
 
     def __init__(
         self, times: ArrayLike, reach: float | None = None, weights: ArrayLike | None = None
@@ -47,6 +46,9 @@ class TemporalUniformity(CompiledFunction):
         gaps = np.minimum(posts[after] - self._times, self._times - posts[after - 1])
         return self._weights @ np.maximum(1 - gaps, 0)
 
+    def gain_work(self, capacity: int) -> float:
+        return 1000  # a dozen binary searches
+
     def link(self, capacity: int) -> LinkedState:
         order = self._times.argsort()
         line, weights = self._times[order], self._weights[order]
@@ -61,11 +63,11 @@ class _Posts(NamedTuple):
     masses: np.ndarray  # running sums along the line, of weights
     moments: np.ndarray  # and of weight * time
     posts: np.ndarray  # the chosen times, ascending, between two infinities
-    count: np.ndarray  # one number: how many posts there are
+    size: np.ndarray  # one number: how many posts there are
 
     def gain(self, item: int) -> float:
         time = self.times[item]
-        place = _rank(self.posts, self.count[0], time)
+        place = _rank(self.posts, self.size[0], time)
         before, after = self.posts[place - 1], self.posts[place]
         if after == time:
             return 0.0
@@ -73,16 +75,16 @@ class _Posts(NamedTuple):
         return max(split - _between(self, before, after), 0.0)
 
     def add(self, item: int) -> None:
-        place = self.count[0]
+        place = self.size[0]
         while self.posts[place - 1] > self.times[item]:
             self.posts[place] = self.posts[place - 1]
             place -= 1
         self.posts[place] = self.times[item]
-        self.count[0] += 1
+        self.size[0] += 1
 
     def remove(self, item: int) -> None:
-        self.count[0] -= 1
-        for place in range(_rank(self.posts, self.count[0], self.times[item]), self.count[0]):
+        self.size[0] -= 1
+        for place in range(_rank(self.posts, self.size[0], self.times[item]), self.size[0]):
             self.posts[place] = self.posts[place + 1]
 
 

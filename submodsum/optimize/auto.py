@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from submodsum.optimize.greedy import group_greedy, lazy_greedy
 from submodsum.optimize.local_search import EXCHANGES, iterated_local_search
 from submodsum.optimize.modular import exact_knapsack, whole_costs
@@ -9,34 +11,62 @@ from submodsum.optimize.problem import Found, Problem
 
 TINY = 64  # items; a search is over before anyone could notice
 KNAPSACK_CELLS = 10**8
-WORK = 10**9  # numbers that a search may read: some tenths of a second
-QUEUE_WORK = 30  # what it takes to queue an item, on that scale
+WORK = 2 * 10**9  # numbers that a search may read: some tenths of a second
+QUEUE_WORK = 50  # what it takes to queue an item, on that scale
 
 
 def run_suitable(problem: Problem) -> tuple[Found, str]:
     function = problem.function
-    is_plain = problem.has_equal_costs and not len(problem.limit_groups)
-    is_easy = function.is_modular or problem.n > TINY or not function.is_compiled
-    if is_plain and function.is_submodular and is_easy:
-        found = lazy_greedy(problem)
-        # Greedy is near the optimum, unless gains turned negative before the budget was spent.
-        is_full = len(found.items) + len(problem.initial) == problem.capacity
-        if is_full or function.is_monotone or function.is_modular:
-            return found, "lazy"
+    if problem.is_plain and (function.is_modular or problem.n > TINY or not function.is_compiled):
+        return _run_for_a_count(problem)
     if function.is_modular and not len(problem.limit_groups):
         whole = whole_costs(problem)
         if whole is not None and max(len(whole[0]), 100) * whole[1] <= KNAPSACK_CELLS:
             return exact_knapsack(problem), "knapsack"
-    if effort := affordable_effort(problem):
+    return _search(problem)
+
+
+def _run_for_a_count(problem: Problem) -> tuple[Found, str]:
+    """Here greedy is near the optimum, unless it has no way to see what an item leads to."""
+    function = problem.function
+    if len(problem.groups) or (problem.n <= TINY and not function.is_submodular):
+        return _search(problem)
+    if function.starts_blind and not function.is_submodular:
+        best = _search(problem, most_exchanges=2 * problem.capacity)
+    else:
+        best = lazy_greedy(problem), "lazy"
+        is_short = len(best[0].items) + len(problem.initial) < problem.capacity
+        if is_short and not (function.is_monotone or function.is_modular):
+            return _search(problem)
+    if function.starts_blind and not len(problem.initial) and len(best[0].items) > 1:
+        other = _greedy_from(problem, problem.free[-1:])
+        return (other, "lazy, restarted") if other.gains.sum() > best[0].gains.sum() else best
+    return best
+
+
+def _greedy_from(problem: Problem, first: np.ndarray) -> Found:
+    rest = problem.among(np.setdiff1d(problem.free, first, assume_unique=True))
+    later = lazy_greedy(replace(rest, initial=first, budget=rest.budget - rest.costs[first].sum()))
+    return Found(np.append(first, later.items), np.append(rest.function.value(first), later.gains))
+
+
+def _search(problem: Problem, most_exchanges: int | None = None) -> tuple[Found, str]:
+    if effort := affordable_effort(problem, most_exchanges):
         return iterated_local_search(replace(problem, effort=effort)), "local"
-    return (
-        (group_greedy(problem), "groups") if len(problem.groups) else (lazy_greedy(problem), "lazy")
-    )
+    if len(problem.groups):
+        return group_greedy(problem), "groups"
+    return lazy_greedy(problem), "lazy"
 
 
-def affordable_effort(problem: Problem) -> float:
+def affordable_effort(problem: Problem, most_exchanges: int | None = None) -> float:
     """The effort of a local search that is still quick, or 0 if there is none."""
-    exchanges = min(
-        WORK / (max(problem.n, 1) * (problem.function.gain_work + QUEUE_WORK)), EXCHANGES
+    function = problem.function
+    passes = 4 if problem.can_lead_on or len(problem.groups) else 1
+    work = passes * max(problem.n, 1) * (function.gain_work(problem.capacity) + QUEUE_WORK)
+    wanted = most_exchanges or min(max(5 * problem.n, EXCHANGES), 3 * EXCHANGES)
+    is_slow = not function.is_compiled and problem.n > 10 * TINY
+    return (
+        0.0
+        if is_slow or work > WORK / 10
+        else problem.effort * min(WORK / work, wanted) / EXCHANGES
     )
-    return problem.effort * exchanges / EXCHANGES if exchanges >= 10 else 0.0

@@ -10,7 +10,7 @@ from submodsum.functions.base import Mixture
 from submodsum.functions.handles import add, gain, remove
 from submodsum.functions.members import append, discard, empty_list, listed
 from submodsum.functions.state import LinkedState
-from submodsum.jit import compiled_in_place, inlined, inner
+from submodsum.jit import inlined, inner
 from submodsum.optimize.problem import Found, Problem
 
 
@@ -25,6 +25,7 @@ class Basket(NamedTuple):
     costs: np.ndarray
     is_free: np.ndarray  # a candidate that is not chosen
     chosen: np.ndarray  # a list of `members`
+    gains: np.ndarray  # of each chosen item when it was taken
     room: np.ndarray  # one number
     value: np.ndarray  # one number: what the chosen items add to the initial ones
     limit_starts: np.ndarray  # by item, into `limits`
@@ -35,7 +36,7 @@ class Basket(NamedTuple):
 
 
 def open_basket(
-    problem: Problem, lazy: Mixture, eager: Mixture | None
+    problem: Problem, lazy: Mixture | None, eager: Mixture | None
 ) -> tuple[Basket, list[LinkedState | None]]:
     """An empty basket, and its states, which the caller must keep for as long as it is used."""
     states = [
@@ -45,9 +46,9 @@ def open_basket(
 
 
 def basket_of(problem: Problem, lazy: LinkedState | None, eager: LinkedState | None) -> Basket:
-    for state in filter(None, (lazy, eager)):
-        for item in problem.initial:
-            state.add(item)
+    for state in (lazy, eager):
+        if state and len(problem.initial):
+            state.add_all(problem.initial)
     limits_of = problem.limit_groups.inverted(problem.n)
     return Basket(
         lazy=lazy.handle if lazy else 0,
@@ -55,6 +56,7 @@ def basket_of(problem: Problem, lazy: LinkedState | None, eager: LinkedState | N
         costs=problem.costs,
         is_free=problem.is_candidate.copy(),
         chosen=empty_list(problem.capacity),
+        gains=np.empty(problem.capacity),
         room=np.array([problem.budget]),
         value=np.zeros(1),
         limit_starts=limits_of.starts,
@@ -65,19 +67,10 @@ def basket_of(problem: Problem, lazy: LinkedState | None, eager: LinkedState | N
     )
 
 
-def contents(basket: Basket, items: np.ndarray | None = None) -> Found:
-    """The chosen items, or the given ones, with the gain of each in that order."""
-    items = basket.chosen[1 : basket.chosen[0] + 1].copy() if items is None else items
-    gains = np.empty(len(items))
-    _retake(basket, items, gains)
-    return Found(items, gains)
-
-
-@compiled_in_place
-def _retake(basket: Basket, items: np.ndarray, gains: np.ndarray) -> None:
-    keep_first(basket, 0)
-    for k in range(len(items)):
-        gains[k] = take(basket, items[k])
+def contents(basket: Basket) -> Found:
+    """The chosen items with their gains, which hold as long as only the latest were put back."""
+    count = basket.chosen[0]
+    return Found(basket.chosen[1 : count + 1], basket.gains[:count])
 
 
 @inlined
@@ -115,7 +108,7 @@ def tell_states(basket: Basket, item: int, is_added: bool) -> None:
 
 @inner
 def take(basket: Basket, item: int) -> float:
-    gained = gain_of(basket, item)
+    gained = basket.gains[basket.chosen[0]] = gain_of(basket, item)
     tell_states(basket, item, True)
     append(basket.chosen, item)
     _book(basket, item, gained, 1.0)

@@ -76,7 +76,7 @@ def _search(problem: Problem, target: float, needed: float, method: str) -> np.n
         items = iterated_local_search(search).items
     if (reached := value_of(items)) < needed:
         raise SubmodsumError(
-            f"The best set found reaches {reached:.10g}, and not the target {target:.10g}. Lower it."
+            f"The best set found has {reached:.10g}, not the target {target:.10g}. Lower it."
         )
     items = _without_spares(problem, items, needed)
     for _ in range(TIGHTENINGS if method == "local" else 0):
@@ -112,7 +112,7 @@ class _Capped(CompiledFunction):
 
     def __init__(self, function: Mixture, level: float) -> None:
         self.function, self.level, self.n = function, level, function.n
-        self.is_monotone, self.gain_work = function.is_monotone, function.gain_work
+        self.is_monotone = function.is_monotone
         self.is_submodular = function.is_submodular and function.is_monotone
 
     @property
@@ -121,6 +121,9 @@ class _Capped(CompiledFunction):
 
     def value(self, chosen: np.ndarray) -> float:
         return min(self.function.value(chosen), self.level)
+
+    def gain_work(self, capacity: int) -> float:
+        return self.function.gain_work(capacity)
 
     def link(self, capacity: int) -> LinkedState:
         room = self.level - self.function.value(np.zeros(0, np.int64))

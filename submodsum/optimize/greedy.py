@@ -27,8 +27,7 @@ from submodsum.optimize.problem import Found, Problem
 
 def greedy(problem: Problem) -> Found:
     """Find every gain anew at each step."""
-    nothing = Mixture([], n=problem.n)
-    return _run(problem, _searching(problem, nothing, problem.function, by_groups=False))
+    return _run(problem, _searching(problem, None, problem.function, by_groups=False))
 
 
 def lazy_greedy(problem: Problem) -> Found:
@@ -55,7 +54,7 @@ def searching_by_groups(problem: Problem) -> AbstractContextManager[tuple[Basket
 
 @contextmanager
 def _searching(
-    problem: Problem, lazy: Mixture, eager: Mixture | None, by_groups: bool
+    problem: Problem, lazy: Mixture | None, eager: Mixture | None, by_groups: bool
 ) -> Iterator[tuple[Basket, Moves]]:
     basket, _keep_alive = open_basket(problem, lazy, eager)
     with python_errors():

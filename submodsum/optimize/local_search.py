@@ -41,7 +41,7 @@ def swap(problem: Problem) -> Found:
     with searching_by_groups(problem) as (basket, moves):
         choose_greedily(basket, moves, basket.chosen.copy())
         _swap_until_stable(basket, moves, open_trial(problem))
-        return contents(basket)
+        return problem.found(contents(basket).items)
 
 
 def iterated_local_search(problem: Problem) -> Found:
@@ -59,7 +59,7 @@ def iterated_local_search(problem: Problem) -> Found:
             exchanges_for(problem, problem.effort),
             enough,
         )
-        return contents(basket)
+        return problem.found(contents(basket).items)
 
 
 def exchanges_for(problem: Problem, effort: float) -> int:

@@ -26,6 +26,8 @@ from submodsum.optimize.basket import (
 from submodsum.optimize.problem import Problem
 from submodsum.optimize.tournament import Tournament, leader, replay, set_key
 
+PATIENCE, SWEEP_SHARE = 32, 16  # a step sweeps after so many ratings, plus one in so many items
+
 
 class Moves(NamedTuple):
     """A block goes by the index of its first item. Its worth is its best gain per price."""
@@ -41,7 +43,6 @@ class Moves(NamedTuple):
     eager_gains: np.ndarray
     plan: np.ndarray  # the items of the move that was rated last
     plan_worths: np.ndarray
-    work: np.ndarray  # one number: how many gains were found
     queue: Tournament
 
 
@@ -55,7 +56,7 @@ def open_moves(problem: Problem, groups: Groups) -> Moves:
         next_in_block[groups.members[:-1]] = np.where(
             owners[1:] == owners[:-1], groups.members[1:], -1
         )
-    largest = groups.sizes.max(initial=1)
+    largest = groups.sizes.max() if len(groups.members) else 1
     return Moves(
         items=np.arange(n),
         block_of=block_of,
@@ -68,7 +69,6 @@ def open_moves(problem: Problem, groups: Groups) -> Moves:
         eager_gains=np.zeros(n),
         plan=np.empty(largest, np.int64),
         plan_worths=np.empty(largest),
-        work=np.zeros(1, np.int64),
         queue=Tournament.of_size(n),
     )
 
@@ -105,8 +105,11 @@ def fill(basket: Basket, moves: Moves) -> None:
         moves.bounds[block] = moves.opening[block]
     for item in listed(basket.chosen):  # the rest of a begun block may be worth more than the whole
         moves.bounds[moves.block_of[item]] = np.inf
-    is_queued = False
+    is_queued, misses, best_missed = False, 0, -np.inf
     while True:
+        if misses > PATIENCE + len(moves.bounds) // SWEEP_SHARE and not basket.eager:
+            _sweep(basket, moves, best_missed)
+            misses, best_missed = 0, -np.inf
         if not is_queued:
             _requeue(basket, moves)
         block = leader(queue)
@@ -121,7 +124,9 @@ def fill(basket: Basket, moves: Moves) -> None:
             _plan_group(basket, moves, block) if is_group else _plan_single(basket, moves, block)
         )
         set_key(queue, block, worth)
+        misses, best_missed = misses + (not is_group), max(best_missed, worth)
         if count and leader(queue) == block:
+            misses, best_missed = 0, -np.inf
             if _carry_out(basket, moves, count, is_group):
                 is_queued = not basket.eager
             moves.bounds[block] = np.inf if is_group else -np.inf
@@ -129,6 +134,20 @@ def fill(basket: Basket, moves: Moves) -> None:
     for item in listed(moves.barred):
         basket.is_free[item] = True
     moves.barred[0] = 0
+
+
+@inner
+def _sweep(basket: Basket, moves: Moves, best: float) -> None:
+    """Rate, in the order of memory, all the single items that may beat the best so far.
+
+    Where each step lowers most gains, that is far quicker than one by one through the queue.
+    """
+    keys = moves.queue.keys
+    for block in range(len(moves.bounds)):
+        if keys[block] > best and moves.next_in_block[block] < 0 and is_affordable(basket, block):
+            keys[block] = _plan_single(basket, moves, block)[0]
+            best = max(best, keys[block])
+    replay(moves.queue)
 
 
 @inlined
@@ -154,7 +173,6 @@ def _carry_out(basket: Basket, moves: Moves, count: int, is_group: bool) -> bool
 @inlined
 def _plan_single(basket: Basket, moves: Moves, item: int) -> tuple[float, int]:
     lazy_gain = gain(basket.lazy, item) if basket.lazy else 0.0
-    moves.work[0] += 1
     moves.bounds[item] = lazy_gain / moves.prices[item]
     moves.plan[0] = item
     if not lazy_gain + moves.eager_gains[item] >= moves.least_gain:
@@ -184,7 +202,6 @@ def _plan_group(basket: Basket, moves: Moves, block: int) -> tuple[float, int]:
             plan[place], worths[place] = item, worth
             size += 1
         item = moves.next_in_block[item]
-    moves.work[0] += 4 * size
 
     gained, price, room, count, added = 0.0, 0.0, basket.room[0], 0, 0
     best, best_count = -np.inf, 0
@@ -238,4 +255,3 @@ def _add_free_gains(basket: Basket, moves: Moves, state: int, totals: np.ndarray
         if end == len(totals) or not basket.is_free[end]:
             add_gains_to(state, 1.0, moves.items[first:end], totals[first:end])
             first = end + 1
-    moves.work[0] += len(totals)

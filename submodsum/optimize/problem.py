@@ -17,7 +17,7 @@ from submodsum.functions.checks import as_amount, as_count, as_numbers, as_set
 from submodsum.functions.groups import NO_GROUPS, Groups
 from submodsum.functions.labels import aligned
 from submodsum.functions.state import LinkedState
-from submodsum.optimize.bounds import caps_of, gains_along, least_bound
+from submodsum.optimize.bounds import caps_of, least_bound
 from submodsum.optimize.constraints import GroupLimits
 from submodsum.optimize.selection import Selection
 
@@ -82,7 +82,9 @@ class Problem:
         if candidates is not None:
             is_candidate[as_set(candidates, n, "candidates")] = True
         held = np.zeros(0, np.int64) if initial is None else as_set(initial, n, "initial")
-        is_candidate[held] = is_candidate[list(mixture.excluded)] = False
+        is_candidate[held] = False
+        if mixture.excluded:
+            is_candidate[list(mixture.excluded)] = False
         limit_groups, capacities, amounts = (
             (NO_GROUPS, np.zeros(0), np.zeros(n))
             if limits is None
@@ -118,10 +120,17 @@ class Problem:
     @cached_property
     def capacity(self) -> int:
         """The most items that a set can hold, with the initial ones."""
-        cheapest_first = self.costs if self.has_equal_costs else np.sort(self.costs)
+        if self.has_equal_costs and self.n and self.costs[0] == 1:
+            return min(int(self.budget), self.n) + len(self.initial)
+        cheapest_first = np.sort(self.costs)
         return int(np.searchsorted(cheapest_first.cumsum(), self.budget, "right")) + len(
             self.initial
         )
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the budget is a count of items, and the only constraint."""
+        return self.has_equal_costs and not len(self.limit_groups)
 
     @property
     def free(self) -> np.ndarray:
@@ -186,8 +195,7 @@ class Problem:
             budget = (self.capacity - len(self.initial)) * self.costs[0]
             if len(groups) and groups.are_disjoint() and (self.limit_amounts == 1).all():
                 caps = caps_of(groups, self.limit_capacities, self.n, free)
-        values, gains = gains_along(self.start(), items, free)
-        added = least_bound(values, gains, self.costs[free], budget, caps)
+        added = least_bound(self.start(), items, free, self.costs[free], budget, caps)
         return self.function.value(self.initial) + added
 
 

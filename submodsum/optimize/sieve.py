@@ -127,7 +127,9 @@ def _sift(
     for k, item in enumerate(items):
         if costs[item] > room:
             has_overflowed = True
-        elif (gained := gain(state, item)) >= threshold * prices[item]:
+            continue
+        gained = gain(state, item)
+        if gained >= threshold * prices[item]:
             add(state, item)
             gains[k] = gained
             room -= costs[item]

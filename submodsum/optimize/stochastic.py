@@ -10,7 +10,7 @@ import numpy as np
 
 from submodsum.functions.state import python_errors
 from submodsum.jit import compiled_in_place
-from submodsum.optimize.basket import Basket, fits, gain_of, open_basket, take
+from submodsum.optimize.basket import Basket, contents, fits, gain_of, open_basket, take
 from submodsum.optimize.chance import chance, seeded
 from submodsum.optimize.problem import Found, Problem
 
@@ -33,11 +33,11 @@ def _run(problem: Problem, is_lazy: bool) -> Found:
     steps = max(problem.budget / problem.prices[pool].mean(), 1)
     size = math.ceil(len(pool) / steps * math.log(1 / (problem.epsilon or EPSILON)))
     basket, _keep_alive = open_basket(problem, problem.function, None)
-    worths, gains = np.full(problem.n, np.inf), np.empty(problem.capacity)
+    worths = np.full(problem.n, np.inf)
     settings = problem.prices, problem.least_gain, size, is_lazy, seeded(problem.seed)
     with python_errors():
-        _sample_and_take(basket, pool, worths, gains, *settings)
-    found = Found(basket.chosen[1 : basket.chosen[0] + 1], gains[: basket.chosen[0]])
+        _sample_and_take(basket, pool, worths, *settings)
+    found = contents(basket)
     if problem.has_equal_costs:
         return found
     # Gain per cost lets a cheap item block a far better one.
@@ -52,7 +52,6 @@ def _sample_and_take(
     basket: Basket,
     pool: np.ndarray,
     worths: np.ndarray,
-    gains: np.ndarray,
     prices: np.ndarray,
     least_gain: float,
     size: int,
@@ -84,8 +83,7 @@ def _sample_and_take(
             if gained >= least_gain and is_better:
                 best, best_worth = item, worth
         if best >= 0:
-            place = basket.chosen[0]
-            gains[place] = take(basket, best)
+            take(basket, best)
         else:
             for k in range(drawn):
                 basket.is_free[pool[k]] = False

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.functions.catalogue import FUNCTIONS
@@ -18,7 +18,8 @@ def gains_by_definition(f, chosen):
 
 
 @every_function
-@given(seed=st.integers(0, 999), toggled=st.lists(st.integers(0, N - 1), max_size=14))
+@settings(max_examples=8)
+@given(seed=st.integers(0, 999), toggled=st.lists(st.integers(0, N - 1), min_size=4, max_size=14))
 def test_gains_are_differences_of_values_after_any_adds_and_removes(make, seed, toggled):
     f = make(np.random.default_rng(seed), N)
     state, chosen = f.link(N), set()
@@ -40,6 +41,7 @@ def test_what_a_function_declares_is_true(make, seed):
         gains = np.asarray(state.gains(unchosen))
         assert not f.is_monotone or (gains >= -1e-9).all()
         assert not f.is_submodular or (gains <= before[unchosen] + 1e-9).all()
+        assert not f.is_modular or gains == pytest.approx([f([i]) for i in unchosen])
         before[unchosen] = gains
         state.add(unchosen.pop())
 

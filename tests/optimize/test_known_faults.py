@@ -15,7 +15,9 @@ def test_o1_no_item_is_picked_twice_once_gains_are_zero(method):
     assert (best.items, best.gains) == ([0, 2, 1, 3], [2, 2, 0, 0])
 
 
-@pytest.mark.parametrize("method", [*GREEDY, "exact"])
+@pytest.mark.parametrize(
+    "method", [*GREEDY, "exact", "knapsack", "stochastic", "lazier", "sieve", "two-round"]
+)
 def test_o2_a_cheap_item_does_not_block_a_far_better_one(method):
     best = ss.maximize(ss.Modular([2, 10]), 10, costs=[1, 10], method=method)
     assert (best.items, best.value) == ([1], 10)
@@ -26,6 +28,19 @@ def test_o3_gains_that_grow_are_not_taken_for_bounds(method):
     points = np.array([0, 1, 9, 10])
     best = ss.maximize(ss.DisparitySum(abs(points[:, None] - points) / 10), 2, method=method)
     assert (sorted(best.items), best.value) == ([0, 3], 1.0)
+
+
+def test_o4_positions_count_from_the_start_of_the_stream():
+    stream = ss.Stream(ss.Modular, 2)
+    for batch in [1, 5], [2, 9], [3, 0]:
+        stream.add(batch)
+    assert (sorted(stream.selection().items), stream.selection().value) == ([1, 3], 14)
+
+
+def test_f2_a_kernel_beyond_memory_is_refused_with_the_way_out(monkeypatch):
+    monkeypatch.setattr("submodsum.functions.memory.available_bytes", lambda: 64e9)
+    with pytest.raises(ss.SubmodsumError, match=r"320 GB.*n_neighbors.*10 neighbours take 24 MB"):
+        ss.FacilityLocation.from_features(np.ones((200_000, 2)))
 
 
 @pytest.mark.parametrize("method", GREEDY)
@@ -88,6 +103,23 @@ def test_an_exception_in_a_users_function_reaches_the_user(method, error):
         (lambda f: f([True, False, True]), "flatnonzero"),
         (lambda f: ss.FacilityLocation([[1, np.nan]]), r"similarity\[0, 1\] is nan"),
         (lambda f: ss.DisparitySum([[0, 1], [2, 0]]), "symmetric"),
+        (lambda f: ss.GraphCut(np.ones((3, 2))), "from_features"),
+        (lambda f: ss.FeatureBased([[1, -2]]), r"features\[0, 1\] is -2"),
+        (lambda f: ss.FeatureBased([[1, 2]], np.square), "concave"),
+        (lambda f: ss.FeatureBased([[1, 2]], "root"), "Choose from"),
+        (lambda f: ss.ProbabilisticSetCover([[1.5]]), "from 0 to 1"),
+        (lambda f: ss.SetCover(["a cake", "a dog"]), "is text"),
+        (lambda f: ss.SetCover([{"a"}], weights=[1]), "by name"),
+        (lambda f: ss.SetCover(np.array([[0, 7]])), "0 and 1"),
+        (lambda f: ss.similarity_kernel([[1]], "cosin"), "Did you mean 'cosine'"),
+        (lambda f: ss.similarity_kernel([[1]], served=[[1, 2]]), "2 columns"),
+        (lambda f: ss.similarity_kernel([[1e200]], "dot"), "too large"),
+        (lambda f: ss.LogDeterminant.from_features([[1]], n_neighbors=1), "no n_neighbors"),
+        (lambda f: ss.MutualInformation(ss.FeatureBased([[1]]), [0], 2), "no kernel"),
+        (lambda f: ss.maximize(f, 2, method="sieve", epsilon=0), "epsilon"),
+        (lambda f: ss.maximize(f, 2, [1, np.pi, 1 / 3], "knapsack"), "decimals"),
+        (lambda f: ss.Stream(ss.Modular, 2).selection(), "no rows"),
+        (lambda f: ss.Stream(lambda r: ss.FacilityLocation(r @ r.T), 1).add(np.eye(2)), "served"),
         (lambda f: ss.MegaEventContinuity([[0, 1], [1, 2]], [1, 1], n=3), "overlap"),
     ],
 )

@@ -1,0 +1,118 @@
+"""Kernels from features, and the forms in which users bring their data."""
+
+import pickle
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+import submodsum as ss
+from submodsum.functions import neighbours
+
+rng = np.random.default_rng(0)
+X, Y = rng.normal(size=(70, 5)), rng.normal(size=(9, 5))
+KERNEL = np.exp(-cdist(X, X))
+BY_SCIPY = {
+    "cosine": lambda a, b: 1 - cdist(a, b, "cosine"),
+    "dot": lambda a, b: a @ b.T,
+    "euclidean": lambda a, b: cdist(a, b).max() - cdist(a, b),
+    "sqeuclidean": lambda a, b: cdist(a, b).max() ** 2 - cdist(a, b) ** 2,
+    "rbf": lambda a, b: np.exp(-(cdist(a, b) ** 2) / 5),
+    "exponential": lambda a, b: np.exp(-cdist(a, b) / 5),
+    "iou": lambda a, b: 1 - cdist(a, b, "jaccard"),
+}
+
+
+@pytest.mark.parametrize("metric", BY_SCIPY)
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, pd.DataFrame, np.float32])
+def test_kernels_agree_with_scipy(metric, form):
+    x, y = (X > 0, Y > 0) if metric == "iou" else (X, Y)
+    tolerance = 1e-4 if form is np.float32 else 1e-9
+    kernel = ss.similarity_kernel(form(x), metric, served=form(y))
+    assert np.allclose(kernel, BY_SCIPY[metric](y, x), atol=tolerance)
+    assert np.allclose(
+        ss.similarity_kernel(form(x), metric), BY_SCIPY[metric](x, x), atol=tolerance
+    )
+
+
+def test_distances_survive_a_far_origin():
+    assert np.allclose(ss.distance_matrix(X + 1e7), cdist(X, X), atol=1e-7)
+
+
+@pytest.mark.parametrize("metric", ["rbf", "cosine", "iou"])
+def test_neighbours_are_the_nearest_across_tiles_and_ties_go_to_the_first(metric, monkeypatch):
+    for name, size in {"TILE_ROWS": 16, "TILE_COLUMNS": 40, "THREADS_FROM": 0}.items():
+        monkeypatch.setattr(neighbours, name, size)
+    x = X > 0 if metric == "iou" else X
+    dense = ss.similarity_kernel(x, metric)
+    nearest = np.sort(np.argsort(-dense, kind="stable")[:, :6])
+    graph = ss.similarity_kernel(x, metric, n_neighbors=6)
+    assert graph.indices.tolist() == nearest.ravel().tolist()
+    assert np.allclose(graph.data, np.take_along_axis(dense, nearest, 1).ravel())
+
+
+@pytest.mark.parametrize("kind", [ss.FacilityLocation, ss.GraphCut, ss.SaturatedCoverage])
+def test_every_form_of_a_kernel_gives_one_answer(kind):
+    forms = [np.asfortranarray, np.float32, sparse.coo_matrix, pd.DataFrame, np.ndarray.tolist]
+    expected = ss.maximize(kind(KERNEL), 5, method="lazy").items
+    for form in [*forms, lambda kernel: np.repeat(kernel, 2, axis=1)[:, ::2]]:
+        assert ss.maximize(kind(form(KERNEL)), 5, method="lazy").items == expected
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_one_entry_that_breaks_symmetry_is_noticed(form):
+    kernel = KERNEL.copy()
+    kernel[3, 60] += 1e-3
+    assert ss.FacilityLocation(form(kernel))([60]) == pytest.approx(kernel[:, 60].sum(), rel=1e-12)
+    with pytest.raises(ss.SubmodsumError, match=r"\[3, 60\]"):
+        ss.SumRedundancy(form(kernel))
+
+
+def test_results_and_costs_go_by_a_data_frames_labels():
+    frame = pd.DataFrame(abs(X), index=[f"row {k}" for k in range(70)])
+    f = ss.FacilityLocation.from_features(frame) + ss.FeatureBased(frame)
+    costs = pd.Series(np.linspace(1, 3, 70), frame.index)
+    best = ss.maximize(f, 6, costs[::-1], "lazy", initial=f.items_of(["row 5"]))
+    assert best.items == ss.maximize(f, 6, costs.to_numpy(), "lazy", initial=[5]).items
+    assert best.labels == frame.index[best.items].tolist()
+    with pytest.raises(ss.SubmodsumError, match="one order"):
+        f + ss.Modular(costs[::-1])
+    with pytest.raises(ss.SubmodsumError, match="nothing for the item 'row 0'"):
+        ss.maximize(f, 6, costs[1:])
+
+
+def test_results_go_by_a_graphs_nodes():
+    graph = nx.les_miserables_graph()
+    cut = ss.maximize(ss.GraphCut(graph), 4)
+    assert cut.value == nx.cut_size(graph, cut.labels, weight="weight")
+    assert nx.is_dominating_set(graph, ss.cover(ss.SetCover(graph), len(graph)).labels)
+    star = nx.DiGraph([("leaf", "other"), ("hub", "leaf"), ("hub", "other")])
+    for kind in ss.FacilityLocation, ss.SetCover:
+        best = ss.maximize(kind(star), 1)
+        assert (best.labels, best.value) == (["hub"], 3)
+
+
+def test_a_pickled_selection_has_its_bound_and_not_the_kernel():
+    best = ss.maximize(ss.FacilityLocation(KERNEL), 3)
+    stored = pickle.dumps(best)
+    assert len(stored) < 1000
+    assert pickle.loads(stored).upper_bound == best.upper_bound
+
+
+def test_concepts_of_any_kind_take_weights():
+    assert ss.SetCover([[0, 2, 2], [2]], [1, 2, 4, 8])([0]) == 5
+    assert ss.SetCover([[0, 2], [2]], {0: 1, 2: 4})([0]) == 5
+    assert ss.SetCover({"a": {-1, "x"}, "b": {10**12}}, {-1: 1, "x": 2, 10**12: 4})([0, 1]) == 7
+    assert ss.SetCover(pd.DataFrame({"x": [1, 0], "y": [1, 1]}), {"y": 2, "x": 1})([1]) == 2
+
+
+@pytest.mark.parametrize("rows", [np.zeros((0, 3)), np.zeros((1, 3)), np.ones((3, 3))])
+def test_no_rows_one_row_and_equal_rows(rows):
+    kinds = [ss.FacilityLocation, ss.GraphCut, ss.LogDeterminant, ss.DisparityMin]
+    others = [ss.FeatureBased, ss.DiversityReward, ss.RepresentativenessReward]
+    for make in [kind.from_features for kind in kinds] + others:
+        best = ss.maximize(make(rows), 2)
+        assert best.value == make(rows)(best.items) <= (best.upper_bound or np.inf)
