@@ -281,11 +281,11 @@ class Mixture(CompiledFunction):
                 groups = groups.followed_by(declared) if len(groups) else declared
         return groups
 
-    def split(self, belongs: Callable[[SetFunction], bool]) -> tuple[Mixture, Mixture | None]:
-        """The terms that pass a test, and the rest, if any."""
+    def split(self, belongs: Callable[[SetFunction], bool]) -> tuple[Mixture, Mixture]:
+        """The terms that pass a test, and the rest."""
         passes = [belongs(term) for term in self.terms]
         if all(passes):
-            return self, None
+            return self, Mixture([], n=self.n)
         inside = np.multiply(self.weights, passes)
         outside = np.subtract(self.weights, inside)
         return Mixture(self.terms, inside, self.n), Mixture(self.terms, outside, self.n)

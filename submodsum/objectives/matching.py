@@ -48,7 +48,7 @@ class ExpectedMatching(CompiledFunction):
     def __init__(self, overlap: np.ndarray, kind_of: np.ndarray, size: int) -> None:
         self._offers = np.rint(overlap * WHOLE).astype(np.int16)
         self._kind_of, self._size = kind_of.astype(np.int64), size
-        self.n, self.gain_work = len(kind_of), overlap.shape[1]
+        self.n, self._n_draws = len(kind_of), overlap.shape[1]
 
     def value(self, chosen: np.ndarray) -> float:
         from scipy.optimize import linear_sum_assignment
@@ -57,6 +57,9 @@ class ExpectedMatching(CompiledFunction):
         tables = np.hsplit(offers, offers.shape[1] // self._size)
         total = sum(int(table[linear_sum_assignment(table, True)].sum()) for table in tables)
         return total / (WHOLE * len(tables))
+
+    def gain_work(self, capacity: int) -> float:
+        return self._n_draws
 
     def link(self, capacity: int) -> LinkedState:
         width = self._offers.shape[1]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from submodsum.functions.base import SetFunction
 from submodsum.functions.linear import Choices
 from submodsum.jit import compiled_in_place
+from submodsum.optimize.auto import WORK, affordable_effort
 from submodsum.optimize.maximize import maximize
 from submodsum.optimize.problem import ROUNDING, Problem
 
@@ -21,11 +22,13 @@ def best_values(
 ) -> np.ndarray:
     """The best at each budget: exact for a multiple-choice knapsack, and else by local search."""
     problem = Problem.of(function, max(budgets), costs)
-    if (choices := function.choices(problem.costs)) is not None:
+    if not function.excluded and (choices := function.choices(problem.costs)) is not None:
         spent, reached = _frontier(choices, problem.budget)
         return reached[np.searchsorted(spent, np.multiply(budgets, 1 + ROUNDING), "right") - 1]
     is_bounded = function.is_monotone and function.is_submodular
+    is_bounded &= function.n * function.gain_work(function.n) < WORK  # or the whole set is too dear
     ceiling = function(range(function.n)) * (1 - 1e-9) if is_bounded else np.inf
+    effort = min(effort, affordable_effort(problem))
     search: dict[str, Any] = {"method": "local", "effort": effort, "good_enough": ceiling}
     return np.array([maximize(function, budget, costs, **search).value for budget in budgets])
 

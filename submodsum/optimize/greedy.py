@@ -32,6 +32,8 @@ def greedy(problem: Problem) -> Found:
 
 def lazy_greedy(problem: Problem) -> Found:
     """The same choices from fewer gains. An old gain bounds the submodular terms alone."""
+    if problem.function.is_submodular:
+        return _run(problem, _searching(problem, problem.function, None, by_groups=False))
     lazy, eager = problem.function.split(lambda term: term.is_submodular)
     return _run(problem, _searching(problem, lazy, eager, by_groups=False))
 
