@@ -129,8 +129,9 @@ def f1_against_references(setting: Setting) -> Iterator[Row]:
 
 def commands(setting: Setting) -> Iterator[Row]:
     timings = {}
-    for scale in (4.7,) if setting.quick else (4.7, 47):  # about 3,600 units, and ten times that
-        [path] = setting.simulate("soccer", scale=scale)
+    usual = len(ss.read_annotation(setting.simulate("soccer")[0]))
+    for n_units in (3600,) if setting.quick else (3600, 36_000):
+        [path] = setting.simulate("soccer", scale=n_units / usual)
         annotation, references = ss.read_annotation(path), path.with_name("references.json")
         ss.write_references(ss.generate_references(annotation, seed=setting.seed), references)
         summary, page = setting.scratch / "summary.json", setting.scratch / "report.html"

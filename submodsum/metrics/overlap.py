@@ -18,27 +18,29 @@ def f1_table(summaries: Summaries, references: Summaries, durations: np.ndarray)
     >>> f1_table([[0, 1]], [[1], [2]], np.array([2.0, 1.0, 1.0])).tolist()
     [[0.5, 0.0]]
     """
-    lengths, n = np.asarray(durations, float), len(references)
-    owners, units = _flatten(references, len(lengths))
-    theirs = np.bincount(owners, lengths[units], n)
-    table = np.zeros((len(summaries), n))
+    lengths = np.asarray(durations, float)
+    filled, starts, units = _flatten(references, len(lengths))
+    theirs = np.add.reduceat(lengths.take(units), starts)
+    table = np.zeros((len(summaries), len(references)))
     for row, summary in zip(table, summaries, strict=True):
         chosen, ours = as_items(summary, len(lengths), "the summary"), np.zeros(len(lengths))
         ours[chosen] = lengths[chosen]
-        both = ours.sum() + theirs
-        np.divide(2 * np.bincount(owners, ours[units], n), both, out=row, where=both > 0)
+        row[filled] = 2 * np.add.reduceat(ours.take(units), starts) / (ours.sum() + theirs)
     return table
 
 
-def _flatten(references: Summaries, n_units: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair of a reference's index and one of its units, once."""
-    parts = [np.asarray(r if isinstance(r, np.ndarray) else list(r)) for r in references]
-    filled = [part for part in parts if part.size]
-    units = as_items(np.concatenate(filled) if filled else [], n_units, "a reference")
-    owners = np.repeat(np.arange(len(parts)), [part.size for part in parts])
-    if (np.diff(pairs := owners * n_units + units) <= 0).any():
-        return np.divmod(np.unique(pairs), n_units)
-    return owners, units
+def _flatten(references: Summaries, n_units: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The references that have units, where each one's start, and those units, end to end."""
+    parts = [r if isinstance(r, np.ndarray) else np.array(list(r)) for r in references]
+    sizes = np.fromiter(map(len, parts), np.intp, len(parts))
+    filled = np.flatnonzero(sizes)
+    joined = np.concatenate([parts[k] for k in filled.tolist()]) if len(filled) else []
+    units, starts = as_items(joined, n_units, "a reference"), (sizes.cumsum() - sizes)[filled]
+    rises = units[1:] > units[:-1]
+    rises[starts[1:] - 1] = True
+    if not rises.all():  # a unit may be listed twice
+        return _flatten([np.unique(part) for part in parts], n_units)
+    return filled, starts, units
 
 
 def interval_f1_table(
