@@ -146,7 +146,7 @@ def _summary(
 
 
 def _filled(table: Table, values: np.ndarray, column: int) -> np.ndarray:
-    for row in np.flatnonzero(np.isnan(values)):
+    for row in np.flatnonzero(np.isnan(values)).tolist():
         raise SubmodsumError(
             f"{table.source}: {table.place(row)}: cannot read {table.cells(column)[row][:40]!r} "
             f"as its {table.header[column]}."

@@ -34,7 +34,9 @@ def _flatten(references: Summaries, n_units: int) -> tuple[np.ndarray, np.ndarra
     parts = [r if isinstance(r, np.ndarray) else np.array(list(r)) for r in references]
     sizes = np.fromiter(map(len, parts), np.intp, len(parts))
     filled = np.flatnonzero(sizes)
-    joined = np.concatenate([parts[k] for k in filled.tolist()]) if len(filled) else []
+    joined: Iterable[int] = []
+    if len(filled):
+        joined = np.concatenate([parts[k] for k in filled.tolist()])
     units, starts = as_items(joined, n_units, "a reference"), (sizes.cumsum() - sizes)[filled]
     rises = units[1:] > units[:-1]
     rises[starts[1:] - 1] = True
