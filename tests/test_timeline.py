@@ -46,10 +46,9 @@ def test_units_of_equal_frames_have_equal_durations_but_for_a_nanosecond():
 
 
 @given(costs=st.lists(st.integers(1, 9), min_size=1, max_size=30), budget=st.integers(1, 60))
-def test_baselines_fit_and_the_random_one_leaves_no_room(costs, budget):
+def test_baselines_fit_and_leave_no_room(costs, budget):
     costs = np.array(costs, float)
-    drawn = random_summary(costs, budget, np.random.default_rng(0))
-    assert 0 <= budget - costs[drawn].sum() < np.delete(costs, drawn).min(initial=np.inf)
-    even = uniform_summary(costs, budget)
-    assert costs[even].sum() <= budget
-    assert bool(len(even)) == (costs.min() <= budget)
+    rng = np.random.default_rng(0)
+    for chosen in (random_summary(costs, budget, rng), uniform_summary(costs, budget)):
+        assert len(set(chosen)) == len(chosen)
+        assert 0 <= budget - costs[chosen].sum() < np.delete(costs, chosen).min(initial=np.inf)

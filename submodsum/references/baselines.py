@@ -18,6 +18,8 @@ def random_summary(costs: np.ndarray, budget: float, rng: np.random.Generator) -
 def uniform_summary(costs: np.ndarray, budget: float) -> np.ndarray:
     """The units at evenly spaced moments, with as many moments as fit.
 
+    Unequal units leave some room, which goes to those that fit and lie farthest from the chosen.
+
     >>> uniform_summary(np.ones(12), 3).tolist()
     [2, 6, 10]
     """
@@ -29,5 +31,19 @@ def uniform_summary(costs: np.ndarray, budget: float) -> np.ndarray:
         moments = (np.arange(count) + 0.5) * ends[-1] / count
         places = np.searchsorted(ends[fitting], moments, "right").clip(max=len(fitting) - 1)
         if costs[chosen := np.unique(fitting[places])].sum() <= budget:
-            return chosen
+            return _top_up(chosen, costs, ends - costs / 2, budget)
     return np.zeros(0, int)
+
+
+def _top_up(
+    chosen: np.ndarray, costs: np.ndarray, middles: np.ndarray, budget: float
+) -> np.ndarray:
+    room, others = budget - costs[chosen].sum(), np.delete(np.arange(len(costs)), chosen)
+    while len(others := others[costs[others] <= room]):
+        taken = np.concatenate([[-np.inf], middles[chosen], [np.inf]])
+        after = np.searchsorted(chosen, others)
+        gaps = np.minimum(middles[others] - taken[after], taken[after + 1] - middles[others])
+        k = gaps.argmax()
+        chosen, room = np.insert(chosen, after[k], others[k]), room - costs[others[k]]
+        others = np.delete(others, k)
+    return chosen
