@@ -140,8 +140,8 @@ class Budget:
 
 _SUFFIXES: dict[str, tuple[Literal["percent", "seconds", "units"], int]] = {
     "%": ("percent", 1),
-    **dict.fromkeys(("s", "sec", "second", "seconds"), ("seconds", 1)),
-    **dict.fromkeys(("m", "min", "minute", "minutes"), ("seconds", 60)),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), ("seconds", 1)),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), ("seconds", 60)),
     **dict.fromkeys(("h", "hour", "hours"), ("seconds", 3600)),
     **dict.fromkeys(("unit", "units"), ("units", 1)),
 }

@@ -84,7 +84,7 @@ def _usable_rows(
     limit = MAX_SECONDS if draft.duration is None else draft.duration + OVERRUN_SECONDS
     past = "which is beyond all limits. Check the time, and --time-unit."
     if draft.duration is not None:
-        past = f"but the video ends at {draft.duration:g} s. Correct the time, or give --duration."
+        past = f"but the video ends at {draft.duration:g} s. Check --duration and --time-unit."
     usable = (starts >= 0) & (starts <= ends) & (ends <= limit)
     for row in np.flatnonzero(~usable & ~np.isnan(starts)).tolist():
         start, end = starts[row], ends[row]

@@ -15,6 +15,7 @@ from submodsum.io.annotations.folders import AnnotationFile, find_annotations, n
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.exports.write import TABLE_HEADER, Export, format_of
 from submodsum.io.files import PathLike, check_output
+from submodsum.io.handwork import spare_handwork
 from submodsum.io.tables import read_table, write_table
 from submodsum.parallel import Progress, no_progress, parallel_map
 from submodsum.timeline import DEFAULT_BUDGET, Budget
@@ -134,6 +135,7 @@ def _check(job: Job, joined: Path | None, files: list[AnnotationFile], several: 
             if file.readline(100).strip() != ",".join(TABLE_HEADER):  # else an earlier output
                 inputs += (file.path for file in files)
         check_output(joined, inputs)
+        spare_handwork(joined)
 
 
 def _check_words(job: Job, files: list[AnnotationFile], videos: list[Video]) -> None:

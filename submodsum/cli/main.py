@@ -3,8 +3,12 @@
 import atexit
 import gc
 import importlib
+import io
 import logging
 import pkgutil
+import signal
+import sys
+import threading
 import warnings
 from typing import Any
 
@@ -53,6 +57,12 @@ def main() -> None:
     # Imports make most of a short run's objects. Looking for garbage among them is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is no fault
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if threading.current_thread() is threading.main_thread():
+        # A job scheduler's request to stop is taken as Ctrl-C, which clears scratch files away.
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
     log = logging.getLogger("submodsum")
     log.setLevel(logging.INFO)
     log.handlers = [_Notices()]

@@ -25,11 +25,13 @@ def is_feature_file(path: Path) -> bool:
 
 def check_outputs(outputs: Sequence[Path], kinds: Sequence[str], inputs: Sequence[Any]) -> None:
     from submodsum.io.files import check_output
+    from submodsum.io.handwork import spare_handwork
 
     for output in outputs:
         check_output(output, inputs)
         if output.suffix.lower() not in kinds:
             raise click.ClickException(f"{output}: its name must end in one of {' '.join(kinds)}.")
+        spare_handwork(output)
 
 
 def load_features(

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,9 @@ def write_features(features: Features, path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
         raise SubmodsumError(f"{path}: a feature file ends in .npz or .npy.")
+    if suffix == ".npy":
+        write_array(features.rows, path)
+        return
     fps = str(features.fps) if features.fps else None
     header = _Header(features.n_frames, fps, features.video, features.kind, features.settings)
     arrays: dict[str, Any] = {
@@ -48,10 +52,13 @@ def write_features(features: Features, path: PathLike) -> None:
         **{_CUE + name: values for name, values in features.cues.items()},
     }
     with replacing(path) as scratch, scratch.open("wb") as file:
-        if suffix == ".npy":
-            np.save(file, features.rows)
-        else:
-            np.savez(file, **{name: a for name, a in arrays.items() if a is not None})
+        np.savez(file, **{name: a for name, a in arrays.items() if a is not None})
+
+
+def write_array(array: np.ndarray, path: PathLike) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        # Given the file itself, NumPy overlooks that the disk has no room for the last bytes.
+        np.save(SimpleNamespace(write=file.write), array)
 
 
 def read_features(path: PathLike, fps: str | float | Fraction | None = None) -> Features:

@@ -32,8 +32,9 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def read_text(path: PathLike) -> str:
+    """Python's csv module doubles the carriage returns on Windows. They make no empty lines."""
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return read_bytes(path).decode("utf-8-sig").replace("\r\r\n", "\r\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise SubmodsumError(f"{path}: line {line} is not UTF-8 text. Save it as UTF-8.") from error
@@ -74,24 +75,36 @@ def check_format(document: Any, name: str, version: int, path: PathLike) -> None
     """Require a document of ours, of this kind, that is not from a later release."""
     found = document.get("format") if isinstance(document, dict) else None
     if found != name:
-        raise SubmodsumError(f'{path}: expected "format": "{name}", but found {found!r}.')
-    if document.get("version") not in range(1, version + 1):
+        way_out = f' If it is one, start it with that and "version": {version}.' * (found is None)
         raise SubmodsumError(
-            f'{path}: "version" is {document.get("version")!r}, but this release reads up to '
-            f"version {version}. Correct it, or upgrade submodsum."
+            f'{path}: expected "format": "{name}", but found {found!r:.80}.{way_out}'
+        )
+    if (stated := document.get("version")) not in range(1, version + 1):
+        raise SubmodsumError(
+            f'{path}: "version" is {stated!r:.80}, but this release reads up to '
+            f"version {version}. Correct it to a bare number, or upgrade submodsum."
         )
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
     """Refuse, before the work is done, an output that would replace an input or cannot be made."""
     path = Path(path)
+    if str(path) == "-":
+        raise SubmodsumError("Name a file to write. For standard output, give --json.")
     if path.exists() and not path.is_file():
         raise SubmodsumError(f"{path} is not a plain file. Name a file to write.")
     if not path.parent.is_dir():
         raise SubmodsumError(f"{path}: the folder {path.parent} does not exist. Create it first.")
+    if not os.access(path.resolve().parent, os.W_OK) or (path.exists() and _is_read_only(path)):
+        raise SubmodsumError(f"{path}: it or its folder is read-only. Name another output.")
     for source in inputs:
         if source is not None and path.exists() and Path(source).exists() and path.samefile(source):
             raise SubmodsumError(f"{path} is an input, and stays as it is. Name another output.")
+
+
+def _is_read_only(path: Path) -> bool:
+    """Renaming would replace even a file that its owner has protected."""
+    return not path.stat().st_mode & 0o222
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """A summary as a timeline for a video editor, which points into the source file."""
 
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from submodsum.errors import require
 from submodsum.io.files import PathLike, check_output, write_text
@@ -43,7 +45,7 @@ def write_otio(video: Video, ranges: Sequence[tuple[int, int]], path: PathLike) 
     """An OpenTimelineIO file with a clip for each range, on a video track and each audio track."""
     otio = require("opentimelineio", "video")
     check_output(path, [video.path])
-    timecodes, name = _Timecodes(video), video.path.name
+    timecodes, name = _Timecodes(video), os.fsencode(video.path.name).decode(errors="replace")
 
     def span(start: int, end: int) -> object:
         counts = timecodes.span(start, end)
@@ -51,7 +53,7 @@ def write_otio(video: Video, ranges: Sequence[tuple[int, int]], path: PathLike) 
             *(otio.opentime.from_frames(n, float(video.fps)) for n in counts)
         )
 
-    timeline = otio.schema.Timeline(f"{video.path.stem} summary")
+    timeline = otio.schema.Timeline(f"{Path(name).stem} summary")
     whole = span(0, video.clock.n_frames)
     for kind in ["Video"] + ["Audio"] * video.audio_tracks:
         track = otio.schema.Track(kind, kind=kind)

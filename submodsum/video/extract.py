@@ -42,7 +42,7 @@ def extract_features(
     if not 0 < rate < math.inf or (every is not None and every < 1):
         raise SubmodsumError("Sample at a rate above 0, or every so many frames, from 1.")
     model = Network(network) if isinstance(network, str) else network
-    sampler = _Sampler(rate, every, model)
+    sampler = _Sampler(min(rate, 1e6), every, model)
     scan = scan_video(path, visit=sampler.visit, progress=progress)
     cues, picks = sampler.finish(), np.array(sampler.picks)
     spans = np.diff(picks, append=scan.clock.n_frames)

@@ -1,5 +1,6 @@
 """A summary as one image: a grid of frames, each with its time."""
 
+import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,5 +37,7 @@ def write_storyboard(video: Video, frames: Sequence[int], path: PathLike) -> Non
         page.paste(image.fromarray(picture), (left, top))
         caption = format_clock(float(video.clock.seconds(frames[i])))
         pen.text((left, top + len(picture) + 2), caption, "black", font_size=12)
+    content = io.BytesIO()  # given a file, Pillow overlooks that the disk took only part of a JPEG
+    page.save(content, image.registered_extensions()[suffix], quality=90)
     with replacing(path) as scratch:
-        page.save(scratch, quality=90)
+        scratch.write_bytes(content.getbuffer())

@@ -1,6 +1,7 @@
 import datetime
 import random
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -52,6 +53,8 @@ VARIANTS = {
         time=lambda s: f"{s * 1000:,.0f}".replace(",", "."),
     ),
     "full stops after names": text().replace("goal", "goal.", 3),
+    "a scale in the heading": text([*HEADER[:3], "Rating (0-10)", "Events"]),
+    "doubled carriage returns": text().replace("\n", "\r\r\n"),
     "totals": text() + f"{sum(r[0] for r in ROWS)},{sum(r[1] for r in ROWS)},Total,,",
     "all at once": "\ufeffFinal\r\n\r\n"
     + text(rows=ROWS[::-1], separator=";", time=format_clock).replace(".", ",").upper(),
@@ -110,6 +113,12 @@ def test_other_shapes_of_table(save, table):
     [
         (text(time=lambda s: round(s * 1000)), "--time-unit"),
         (text(time=lambda s: s / 86400), "--time-unit"),
+        (text(time=lambda s: f"{s // 60:.0f}.{int(s % 60):02}"), "1.30 may mean 1:30"),
+        (text(time=lambda s: format_clock(s + 14 * 3600)), "nothing happens before 14:00"),
+        ("start,end,concept\n00:00:00,01:30:00,a\n01:30:00,05:45:00,b\n", "typed 1:30"),
+        ("Start (mm:ss),End (mm:ss),concept\n0,1.30,a\n", "line 2: '1.30' is no clock time"),
+        ("half,time,label\n1,1:00,a\n1,44:00,b\n2,3:00,a\n2,40:00,a\n", "video=half"),
+        ("Beginn,Ende,Was\n0,5,a\n", "--column start="),
         ("start_frame,end_frame,concept\n0,50,a\n", "--fps"),
         ("start,ende,concept\n0,5,a\n", "--column end=HEADING"),
         ("start,end,what\n0,5,a\n", "--column concept=HEADING"),
@@ -123,6 +132,57 @@ def test_other_shapes_of_table(save, table):
 def test_what_is_unclear_is_asked(save, table, message):
     with pytest.raises(SubmodsumError, match=message):
         read_annotation(save("t.csv", table))
+
+
+def test_frame_numbers_that_could_be_seconds_are_pointed_out(save):
+    path = save("t.csv", "start,end,concept\n0,250,a\n250,900,b\n")
+    assert "the video 00:15:00.000. If they are frames" in findings_of(path)[0]
+    assert findings_of(path, time_unit="seconds") == []
+
+
+def test_minutes_and_seconds_that_excel_took_for_hours(save, tmp_path):
+    typed = read_annotation(save("t.csv", "start,end,concept\n0:00,23:10,a\n23:10,25:10,b\n"))
+    saved = save("s.csv", "start,end,concept\n0:00,23:10,a\n23:10,25:10:00,b\n")
+    book, late = openpyxl.Workbook(), datetime.timedelta(hours=25, minutes=10)
+    for row in (HEADER[:3], [0, datetime.time(23, 10), "a"], [datetime.time(23, 10), late, "b"]):
+        book.active.append(row)
+    book.active["B2"].number_format = book.active["A3"].number_format = "h:mm"
+    book.save(tmp_path / "t.xlsx")
+    assert read_annotation(saved).digest == typed.digest
+    assert read_annotation(tmp_path / "t.xlsx").digest == typed.digest
+
+
+def test_a_column_that_only_numbers_the_parts_of_one_video(save):
+    rows = "clip,start,end,concept\n1,0,5,a\n1,5,9,b\n2,8,15,a\n2,15,20,b\n"
+    assert read_annotation(save("t.csv", rows)).timeline.total == 20
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"concept": ["a", "b", "a; b"]},
+        {"concept": [["a"], ("b",), {"a", "b"}]},
+        {"concept": ["a", "b", np.array(["a", "b"])]},
+        {"Label 1": ["a", "b", "a"], "Label 2": ["", "", "b"]},
+        {"concept": ["a", "b", "a"], "concept_2": ["", "", "b"]},
+    ],
+)
+def test_several_concepts_in_a_row(columns):
+    frame = pd.DataFrame({"start": [0, 2, 4], "end": [2, 4, 6], **columns})
+    units = units_of(read_annotation(frame, unit_seconds=2))
+    assert [concepts for *_, concepts in units] == [{"a"}, {"b"}, {"a", "b"}]
+
+
+def test_a_comma_within_a_name_stays(save):
+    path = save("t.csv", 'start,end,concept\n0,2,goal\n2,4,"goal, by header"\n')
+    assert [c.name for c in read_annotation(path).concepts] == ["goal", "goal, by header"]
+
+
+@pytest.mark.parametrize("marks", [("no", "Yes"), (False, True), (0, 1), (-1, 7)])
+def test_rows_that_are_marked_as_in_no_event(marks):
+    flags = [marks[flag] for flag in (0, 1, 1, 0)]
+    frame = pd.DataFrame({"start": range(4), "duration": 1, "concept": "a", "event": flags})
+    assert [e.units for e in read_annotation(frame, unit_seconds=1).events] == [(1, 2)]
 
 
 def test_videos_of_one_table(save):

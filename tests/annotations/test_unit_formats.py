@@ -178,3 +178,42 @@ def test_reading_imports_no_heavy_library(save):
         "assert not {'pandas', 'scipy', 'numba', 'openpyxl'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, *paths], check=True)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Tags\ncar\nsky\ncar,sky\n",
+        "car\r\r\nsky\r\r\ncar,sky\r\r\n",
+        "car\nsky\ncar sky\n",
+        "car,\nsky,\ncar;sky\n",
+    ],
+)
+def test_tag_lines_as_they_are_typed(save, lines):
+    clean = read_annotation(save("clean.txt", "car\nsky\ncar,sky\n"))
+    assert read_annotation(save("typed.txt", lines), format="tags").digest == clean.digest
+
+
+@pytest.mark.parametrize(
+    "rows", ["2,car\n7,sky\n", "car,2,dull\nsky,7,\n", "Was,Note\ncar,2\nsky,7"]
+)
+def test_ratings_without_a_known_header(save, rows):
+    rated = read_annotation(save("t.txt", "car\nsky\ncar\n"), ratings=save("r.csv", rows))
+    assert rated.ratings.tolist() == [2, 7, 2]
+
+
+def test_a_mistyped_arrow_loses_no_cue_and_an_arrow_in_the_text_is_text(save):
+    cues = (
+        "1\n00:00:00,000 --> 00:00:02,000\nhere --> cat\n\n2\n00:00:02,000 -> 00:00:04,000\ndog\n"
+    )
+    annotation = read_annotation(save("t.srt", cues), unit_seconds=2)
+    assert units_of(annotation) == [(0, 2, {"word: cat"}), (2, 4, {"word: dog"})]
+
+
+def test_a_name_that_no_terminal_can_show(save, run):
+    path = save(
+        "t.json",
+        {"format": "submodsum.annotation", "version": 1, "video": "\ud800"}
+        | {"units": [{"concepts": ["a"]}]},
+    )
+    assert "\\ud800: 1 unit" in run("validate", path).stdout

@@ -1,4 +1,5 @@
 import json
+import sys
 import shutil
 from fractions import Fraction
 
@@ -284,3 +285,10 @@ def test_evaluate_reads_what_summarize_writes(ok, here, source):
     (here / "notes.csv").write_text("start,end,concept\n0,8,a\n8,20,b\n")
     ok(f"summarize {source} --method uniform -o s.json")
     assert "IMP" in ok("evaluate s.json --annotation notes.csv --references s.json")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_file_name_that_is_not_unicode(run, tmp_path):
+    clip = write_clip(tmp_path / "clip.mp4", 10).rename(tmp_path / "caf\udce9.mp4")
+    assert run("summarize", clip, "--rate", 1e308, "-o", tmp_path / "cut.otio").exit_code == 0
+    assert "caf%E9.mp4" in (tmp_path / "cut.otio").read_text()

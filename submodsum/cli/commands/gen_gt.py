@@ -60,13 +60,15 @@ def command(
     """
     from submodsum.io.annotations.folders import AnnotationFile
     from submodsum.io.annotations.options import ReadOptions
-    from submodsum.io.exports.write import SUFFIXES, Export
+    from submodsum.io.exports.write import SUFFIXES, Export, format_of
 
     export = Export.for_path(output, **writing)
     drafts = {} if annotation.is_dir() else AnnotationFile(annotation).read(ReadOptions(**reading))
     to_folder = output is not None and (output.endswith(("/", os.sep)) or Path(output).is_dir())
     if len(drafts) == 1 and (not to_folder or export.to == "visiocity"):
         path = Path(output or f"references{SUFFIXES[export.to][0]}")
+        if writing["to"] is None and format_of(path) is None and path.suffix[1:2].isalpha():
+            raise click.UsageError(f"{path}: name a .json, .csv, .xlsx, .npy or .h5 file.")
         inputs = [annotation, *reading_files(reading)]
         _one_video(drafts.popitem()[1].build(), path, inputs, export, generating, as_json)
         return

@@ -31,6 +31,8 @@ def command(annotation: Path, output: Path | None, as_json: bool, reading: dict[
     output = output or (None if as_json else Path("ratings.csv"))
     if output is not None:
         check_output(output, [annotation, *reading_files(reading)])
+        if output.suffix.lower() not in ("", ".txt", ".csv", ".tsv", ".xlsx"):
+            raise click.UsageError(f"{output}: name a .csv, .tsv or .xlsx file.")
         if output.exists():
             raise click.ClickException(
                 f"{output} exists, and may hold your ratings. Name another file with -o, "

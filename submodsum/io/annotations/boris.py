@@ -16,10 +16,10 @@ from submodsum.io.annotations.interval_table import (
     by_video,
     checked_times,
     optional,
-    split_list,
     stated_duration,
     stated_fps,
 )
+from submodsum.io.annotations.lists import split_list
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.tables import Table, column_key
 

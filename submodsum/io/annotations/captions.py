@@ -27,7 +27,8 @@ would yeah yes you your
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
-_TIMING = re.compile(r"\s*(\S+?)\s*-->\s*(\S*)")
+_TIMING = re.compile(r"\s*(\S+?)\s*[-\N{EN DASH}\N{EM DASH}]+ ?>\s*(\S*)")
+_TWO_TIMES = re.compile(r"\s*\d+:\d[\d:]*[.,]\d+\W+\d+:\d")
 _MARKUP = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
 _SOUND = re.compile(r"\[([^\[\]]+)\]")
@@ -36,7 +37,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Ja
 
 def read_captions(path: Path, options: ReadOptions) -> list[Intervals]:
     lines = re.split(r"\r\n?|\n", read_text(path))
-    cues = [at for at, line in enumerate(lines) if "-->" in line]
+    cues = [at for at, line in enumerate(lines) if _is_timing(line, lines[at - 1])]
     if not cues:
         raise AnnotationError(f"{path}: it has no cue, such as 00:00:01.000 --> 00:00:04.000.")
     timings = [_TIMING.match(lines[at][:200]) for at in cues]
@@ -61,6 +62,13 @@ def read_captions(path: Path, options: ReadOptions) -> list[Intervals]:
     intervals = Intervals(str(path), path.stem, starts, ends, telling, places.__getitem__)
     intervals.captions, intervals.findings = Coded.of(texts), findings
     return [intervals]
+
+
+def _is_timing(line: str, before: str) -> bool:
+    """Also where it is mistyped, so that no cue is lost. An arrow in a cue's text is text."""
+    if "-->" not in line:
+        return bool(_TWO_TIMES.match(line))
+    return line.lstrip()[0].isdigit() or before.strip().isdigit() or bool(re.search(r":\d\d", line))
 
 
 def _payload(lines: list[str]) -> str:

@@ -39,9 +39,11 @@ _TIMED = {
     "start": _timed("start", "begin", "onset", "from", "in"),
     "end": _timed("end", "stop", "offset", "finish", "to", "out", "until"),
     "duration": _timed("duration", "length", "dur"),
-    "time": _timed("time", "timestamp", "timecode", "position") | {"frame": "frames"},
+    "time": _timed("time", "timestamp", "timecode", "position")
+    | {"frame": "frames", "minute": "minutes"},
 }
 _STATED_UNITS = {key: unit for headings in _TIMED.values() for key, unit in headings.items()}
+SCALES = ("", "0-10", "1-10", "0-5", "1-5", "0 to 10", "1 to 10", "/10", "out of 10")
 
 ROLES: dict[str, Sequence[str]] = {
     **{role: list(headings) for role, headings in _TIMED.items()},
@@ -50,12 +52,17 @@ ROLES: dict[str, Sequence[str]] = {
         *("class", "annotation", "topic", "label name", "class name", "code"),
     ),
     "concepts": ("concepts", "keywords", "labels", "tags", "actions", "activities", "topics"),
-    "category": ("category", "tier", "track", "layer", "group", "type"),
-    "rating": ("rating", "importance", "score", "priority"),
-    "event": ("event", "mega event", "event id", "event name"),
+    "category": ("category", "categories", "tier", "track", "layer", "group", "type"),
+    "rating": [
+        f"{word} {scale}"
+        for word in ("rating", "ratings", "importance", "score", "priority", "importance score")
+        for scale in SCALES
+    ],
+    "event": ("event", "mega event", "event id", "event name", "events", "mega events"),
     "video": (
         *("video", "video id", "video name", "video file", "file", "file name", "recording"),
         *("media", "media file", "vid", "video path", "file path"),
+        *("video uid", "video title", "video url", "youtube id", "ytid", "movie", "film"),
     ),
     "caption": ("caption", "narration", "description", "text", "comment", "note", "notes"),
     "video_duration": ("video duration", "video duration (s)", "video length", "total length"),
@@ -99,7 +106,14 @@ def read_times(
         array.reshape(len(columns), -1)
         for array in parse_times(cells, table.source, table.separator, fps)
     )
+    _undo_hours(times, bare, cells)
     for row, own in enumerate(stated):
+        if own and not options.time_unit and "m:ss" in table.header[columns[row]].lower():
+            for at in np.flatnonzero(bare[row] & (times[row] % 1 > 0))[:1]:
+                raise AnnotationError(
+                    f"{table.source}: {table.place(at)}: {table.rows[at, columns[row]][:40]!r} is "
+                    "no clock time. Write it with a colon, or give --time-unit."
+                )
         unit = options.time_unit or own or shared or "seconds"
         if unit == "frames" and fps is None:
             raise AnnotationError(f"{table.source}: its times are in frames. Give --fps.")
@@ -110,27 +124,9 @@ def read_times(
     return times, bool(options.time_unit or shared or (~bare & ~np.isnan(times)).any())
 
 
-def require_plausible_seconds(
-    starts: np.ndarray, ends: np.ndarray, source: str, options: ReadOptions
-) -> None:
-    """Bare numbers count as seconds, unless they look more like milliseconds, frames or days."""
-    read = np.isfinite(ends - starts)
-    starts, ends = starts[read], ends[read]
-    lengths = (ends - starts)[ends > starts]
-    steps = lengths if len(lengths) else np.diff(np.union1d(starts, [0]))
-    if not len(steps):
-        return
-    usual, last = np.sort(steps)[len(steps) // 2], ends.max()
-    whole = (starts == np.rint(starts)).all() and (ends == np.rint(ends)).all()
-    doubtful = (
-        last < 1
-        or (usual >= 1000 and (whole or last > 86_400))
-        or (whole and usual >= 50 and last > 3 * 3600)
-        or (whole and usual >= 25 and options.fps is not None)
-    )
-    if doubtful:
-        raise AnnotationError(
-            f"{source}: the times have no unit. As seconds, the usual row would take {usual:g} s "
-            f"and the video {last / 3600:.2g} hours. Give --time-unit seconds, ms, frames "
-            "(with --fps), minutes or days."
-        )
+def _undo_hours(times: np.ndarray, bare: np.ndarray, cells: list[str]) -> None:
+    """Excel takes a typed 1:30 for hours, but shows it so. From 24:00 on, it adds `:00`."""
+    late = ~bare & (times >= 24 * 3600)
+    fits = late.any() and not (times[late] % 60).any() and not (times[~late] >= 24 * 60).any()
+    if fits and any(cell.count(":") == 1 for cell in cells):
+        times[late] /= 60

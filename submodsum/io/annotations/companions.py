@@ -12,7 +12,7 @@ from submodsum.annotations.draft import MAX_SECONDS
 from submodsum.annotations.findings import Finding, raise_errors
 from submodsum.annotations.model import fold
 from submodsum.errors import SubmodsumError
-from submodsum.io.annotations.columns import ROLES, require_plausible_seconds, stated_unit
+from submodsum.io.annotations.columns import ROLES, stated_unit
 from submodsum.io.annotations.interval_table import (
     by_video,
     checked_times,
@@ -20,6 +20,7 @@ from submodsum.io.annotations.interval_table import (
     stated_fps,
 )
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.plausibility import check_bare_numbers
 from submodsum.io.files import PathLike, conform, read_json
 from submodsum.io.tables import read_table
 
@@ -70,7 +71,7 @@ def read_shots(shots: PathLike | Sequence[float], options: ReadOptions) -> Shots
         raise_errors(str(shots), findings)
         cuts = found[fold(video) or None] = _checked(times[~np.isnan(times)], shots)
         if not sure:
-            require_plausible_seconds(cuts, cuts, str(shots), options)
+            check_bare_numbers(cuts, cuts, str(shots), options)
     return found
 
 

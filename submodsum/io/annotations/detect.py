@@ -1,5 +1,6 @@
 """Which format a file has. Tag lines fit almost any text, so they must show that they are tags."""
 
+import mimetypes
 import re
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,10 @@ def container(path: Path) -> str:
         suffix
     ):
         return kind
+    if (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/", "image/")):
+        raise AnnotationError(
+            f"{path} is no annotation. To make one for a video, run: submodsum annotate"
+        )
     text = read_text(path).strip()
     head = text[:100_000]
     if re.match(r"\{\s*[\"}]|\[\s*[\[{\"\d]", head):
@@ -100,5 +105,5 @@ def json_format(document: Any, path: Path) -> str:
         return "soccernet"
     raise AnnotationError(
         f'{path}: not an annotation. Ours has "format": "{FORMAT}"; VISIOCITY\'s has num_snippets; '
-        "SoccerNet's has events."
+        "SoccerNet's has events. Save a list of intervals as CSV, with start,end,concept."
     )

@@ -5,7 +5,8 @@ from pathlib import Path
 from submodsum.annotations.coded import Coded
 from submodsum.annotations.findings import Finding
 from submodsum.annotations.intervals import Intervals, Tag
-from submodsum.io.annotations.interval_table import by_video, checked_times, optional, split_list
+from submodsum.io.annotations.interval_table import by_video, checked_times, optional
+from submodsum.io.annotations.lists import split_list
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.tables import Table, column_key
 

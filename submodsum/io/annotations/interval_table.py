@@ -1,6 +1,7 @@
 """A table with a row for each interval or instant: `start,end,concept`, and more if need be."""
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -12,30 +13,39 @@ from submodsum.annotations.findings import Finding
 from submodsum.annotations.intervals import Intervals, Tag
 from submodsum.annotations.model import fold
 from submodsum.errors import AnnotationError, SubmodsumError
-from submodsum.io.annotations.columns import read_times, require_plausible_seconds, synonyms
+from submodsum.io.annotations.columns import read_times, synonyms
+from submodsum.io.annotations.lists import marks_between_names, split_at, split_list
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.plausibility import check_bare_numbers, check_clock_times
 from submodsum.io.numbers import parse_numbers, parse_times
-from submodsum.io.tables import Table
+from submodsum.io.tables import Table, column_key
 from submodsum.timeline import parse_fps
 
 NOT_GIVEN = frozenset(("", "na", "n/a", "nan", "null", "none", "-"))
+MAX_HEADINGS = 1000  # that are searched for columns beyond the known ones
+_YES, _NO = {"yes", "y", "true", "1"}, {"no", "n", "false", "0"}
+_MAY_NAME_VIDEOS = re.compile(
+    r"(source)?(video|file|clip|match|game|half|period|episode|session|url)"
+    r"(name|title|u?id|no|nr|num|number|index)?"
+)
 _MEDIA_SUFFIX = re.compile(r"\.(mp4|m4v|mkv|mov|avi|webm|mpe?g|mts|wmv|flv|wav|mp3|eaf)$", re.I)
 
 
 def read_interval_table(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
-    roles = synonyms(options)
-    if not table.header and table.width == 3:
+    if not table.header and table.width == 3 and re.search(r"\d", "".join(table.rows[:1, 0])):
         table = replace(table, header=["start", "end", "concept"])
     for heading in filter(None, (options.columns or {}).values()):
         table.need(heading)
+    roles = synonyms(options)
     column = {role: table.find(*names) for role, names in roles.items()}
-    if column["concept"] is None and column["concepts"] is None:
+    concepts = _concept_columns(table, column, options)
+    if not concepts and column["concepts"] is None:
         stand_in = next((r for r in ("event", "category", "caption") if column[r] is not None), "")
-        if not stand_in:
+        if (index := column.get(stand_in)) is None:
             raise _missing(table, "concept")
-        column["concept"], column[stand_in] = column[stand_in], None
+        concepts, column[stand_in] = [index], None
 
-    found = []
+    videos, unsure = [], []
     for video, rows in by_video(table, column["video"], name):
         fps = stated_fps(rows, column["fps"])
         findings: list[Finding] = []
@@ -45,21 +55,30 @@ def read_interval_table(table: Table, name: str, options: ReadOptions) -> list[I
             video,
             starts,
             ends,
-            _tags(rows, column, findings),
+            _tags(rows, concepts, column, findings),
             rows.place,
             ratings=_ratings(rows, column["rating"], findings),
-            events=optional(rows, column["event"]).map(lambda e: e * (e.lower() not in NOT_GIVEN)),
-            captions=optional(rows, column["caption"]),
+            events=None if column["event"] is None else _events(rows, column["event"]),
+            captions=None if column["caption"] is None else rows.coded(column["caption"]),
             duration=stated_duration(rows, column["video_duration"]),
             fps=fps,
             typed_freely=True,
             findings=findings,
         )
-        found.append((intervals, sure))
-    if unsure := [intervals for intervals, sure in found if not sure]:
-        starts, ends = (np.concatenate([getattr(i, e) for i in unsure]) for e in ("starts", "ends"))
-        require_plausible_seconds(starts, ends, table.source, options)
-    return [intervals for intervals, _ in found]
+        videos.append(intervals)
+        unsure += [intervals] * (not sure)
+    if unsure:
+        unsure[0].findings += check_bare_numbers(*_all_times(unsure), table.source, options)
+    elif not (options.time_unit or options.duration or options.video_info or videos[0].duration):
+        start = column["time"] if column["start"] is None else column["start"]
+        check_clock_times(_all_times(videos).ravel(), table.rows[-1, start], table.source)
+    if column["video"] is None and roles["video"]:
+        _refuse_mixed_videos(table, videos[0])
+    return videos
+
+
+def _all_times(videos: list[Intervals]) -> np.ndarray:
+    return np.hstack([(video.starts, video.ends) for video in videos])
 
 
 def video_name(cell: str) -> str:
@@ -94,7 +113,8 @@ def optional(table: Table, column: int | None) -> Coded[str]:
 
 def _stated(table: Table, column: int | None) -> list[float]:
     """The numbers of a column that says the same on every row; several if it lists several."""
-    given = [cell for cell in optional(table, column).map(fold).values if cell not in NOT_GIVEN]
+    cells = [] if column is None else table.coded(column).map(fold).values
+    given = [cell for cell in cells if cell not in NOT_GIVEN]
     if len(given) != 1:
         return []
     numbers, _ = parse_times(given[0].split(";"), table.source, ";")
@@ -169,30 +189,63 @@ def _missing(table: Table, role: str, otherwise: str = "") -> AnnotationError:
     )
 
 
-def split_list(cell: str) -> list[str]:
-    """The names in `a, b`, `a; b`, `a|b` or `['a', 'b']`."""
-    if not cell:
-        return []
-    if cell.startswith("[") and cell.endswith("]"):
-        names = (name.strip(" '\"") for name in cell[1:-1].split(","))
-    else:
-        names = (name.strip() for name in re.split("[,;|]", cell))
-    return list(filter(None, names))
+def _concept_columns(
+    table: Table, column: dict[str, int | None], options: ReadOptions
+) -> list[int]:
+    """The column of concepts, and those that continue it: `concept 2`, `concept 3` and so on."""
+    found = [] if column["concept"] is None else [column["concept"]]
+    names = [table.header[c] for c in found] or synonyms(options)["concept"]
+    stems = {column_key(name).rstrip(string.digits) for name in names}
+    for index, key in enumerate(map(column_key, table.header[:MAX_HEADINGS])):
+        if key[-1:].isdigit() and key.rstrip(string.digits) in stems:
+            found += [index] * (index not in column.values())
+    return found
 
 
 def _tags(
-    table: Table, column: dict[str, int | None], findings: list[Finding]
+    table: Table, columns: list[int], column: dict[str, int | None], findings: list[Finding]
 ) -> Coded[tuple[Tag, ...]]:
-    def make(single: str, listed: str, category: str) -> tuple[Tag, ...]:
-        names = split_list(single) if single.startswith("['") else [single]  # from a data frame
-        return tuple((category, name) for name in (*names, *split_list(listed)) if name)
+    def make(category: str, listed: str, *cells: str) -> tuple[Tag, ...]:
+        names = [name for cell in cells for name in split_at(marks, cell)]
+        return tuple((category, name) for name in (names + split_list(listed) if listed else names))
 
-    roles = ("concept", "concepts", "category")
-    tags = Coded.combine(make, *(optional(table, column[role]) for role in roles))
+    singles = list(map(table.coded, columns))
+    marks = marks_between_names([cell for single in singles for cell in single.values])
+    tags = Coded.combine(
+        make, optional(table, column["category"]), optional(table, column["concepts"]), *singles
+    )
     if column["concepts"] is None and column["event"] is None:
         blank = map(table.place, tags.where(lambda some: not some))
         findings += (Finding("warning", place, "the row has no concept.") for place in blank)
     return tags
+
+
+def _events(table: Table, column: int | None) -> Coded[str]:
+    """A column of yes and no names no events, but marks the rows that are in one."""
+    names = optional(table, column).map(lambda name: name * (name.lower() not in NOT_GIVEN))
+    if (used := {name.lower() for name in names.values}) & _NO and used <= _YES | _NO:
+        return names.map(lambda name: "event" * (name.lower() in _YES))
+    return names.map(lambda name: name * (name.lower() not in ("no", "false", "-1")))
+
+
+def _refuse_mixed_videos(table: Table, intervals: Intervals) -> None:
+    """If time starts again with each match or half, the rows cannot be laid on one another."""
+    for index, heading in enumerate(table.header[:MAX_HEADINGS]):
+        if not _MAY_NAME_VIDEOS.fullmatch(column_key(heading)):
+            continue
+        groups = sorted((rows for _, rows in table.coded(index).groups()), key=len)[-2:]
+        firsts = [intervals.starts[rows].min() for rows in groups]
+        lasts = [intervals.ends[rows].max() for rows in groups]
+        shared = np.min(lasts) - np.max(firsts)
+        if (
+            len(groups) > 1
+            and len(groups[1]) > 1
+            and shared >= np.subtract(lasts, firsts).min() / 2
+        ):
+            raise AnnotationError(
+                f"{table.source}: the times start again with each {heading!r}. If each is a video "
+                f"of its own, give --column 'video={heading}'. If not, give --column video="
+            )
 
 
 def _ratings(table: Table, column: int | None, findings: list[Finding]) -> np.ndarray | None:

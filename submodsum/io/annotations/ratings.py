@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.model import Annotation, Concept, fold
 from submodsum.errors import SubmodsumError, did_you_mean
+from submodsum.io.annotations.columns import ROLES
 from submodsum.io.annotations.visiocity import declare_keywords
 from submodsum.io.files import PathLike, conform, read_json
 from submodsum.io.tables import read_table
@@ -16,7 +17,7 @@ THE_REST = "*"
 COLUMNS = {
     "concept": ("concept", "keyword", "label", "tag", "name", "behavior", "action", "word"),
     "category": ("category", "tier", "group", "type"),
-    "rating": ("rating", "rating (0-10)", "importance", "score", "weight", "priority", "value"),
+    "rating": (*ROLES["rating"], "weight", "value"),
 }
 
 
@@ -57,8 +58,16 @@ def _of_table(path: PathLike) -> Iterator[Entry]:
     table = read_table(path, COLUMNS)
     if table.header and table.find(*COLUMNS["rating"]) is None and table.width <= 3:
         table = read_table(path, {})  # what looked like a heading is a concept
-    if not table.header and table.width in (2, 3):
-        category, concept, rating = (None, 0, 1) if table.width == 2 else (0, 1, 2)
+    if not table.header:
+        numbers = [
+            sum(cell[:1].isdigit() for cell in table.cells(c)) for c in range(table.width)[:3]
+        ]
+        if table.width not in (2, 3) or not any(numbers):
+            raise SubmodsumError(
+                f"{path}: expected a row for each concept, with its rating after a comma: goal,10"
+            )
+        rating = max(reversed(range(table.width)), key=numbers.__getitem__)
+        category, concept = (0, 1) if rating == 2 else (None, 1 - rating)
         if len(table) > 1 and table.rows[0][rating].strip()[:1].isalpha():
             table = table.select(slice(1, None))  # a header, in words that we do not know
     else:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, require, unknown_choice
-from submodsum.io.files import PathLike, check_output, replacing
+from submodsum.io.features import write_array
+from submodsum.io.files import PathLike, check_output
 from submodsum.io.h5 import write_h5
+from submodsum.io.handwork import spare_handwork
 from submodsum.io.references import write_references
 from submodsum.io.tables import write_table
 from submodsum.references.model import References
@@ -76,6 +76,7 @@ class Export:
         """Refuse an output that cannot be made, or that is a file among the inputs."""
         if self.to != "visiocity":
             check_output(path, (given for given in inputs if isinstance(given, Path)))
+            spare_handwork(path)
         elif not (path.is_dir() or (path.parent.is_dir() and not path.exists())):
             raise SubmodsumError(f"Cannot make the folder {path} for VISIOCITY's summary files.")
 
@@ -98,8 +99,7 @@ class Export:
         elif self.to == "h5":
             write_h5([frames.record(references)], path)
         elif self.to == "npy":
-            with replacing(path) as scratch, scratch.open("wb") as file:
-                np.save(file, frames.masks(references))
+            write_array(frames.masks(references), path)
         else:
             from submodsum.io.exports.visiocity import write_summary_files
 
