@@ -1,5 +1,6 @@
 """Excel workbooks, as rows of text."""
 
+import contextlib
 import datetime
 import io
 import warnings
@@ -85,6 +86,12 @@ def write_sheet(path: PathLike, rows: Iterable[Sequence[Any]]) -> None:
         return cell
 
     with replacing(path) as scratch:
-        for row in rows:
-            page.append([stored(value) for value in row])
-        book.save(scratch)
+        try:
+            for row in rows:
+                page.append([stored(value) for value in row])
+            book.save(content := io.BytesIO())
+        except OSError:
+            with contextlib.suppress(Exception):  # left open, it would fail again as Python ends
+                page.close()
+            raise
+        scratch.write_bytes(content.getbuffer())

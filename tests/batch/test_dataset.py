@@ -87,7 +87,7 @@ def test_d4_bad_files_are_named_and_earlier_output_is_no_input(dataset, run):
     assert "\n'=v2,0," in (dataset / "out.csv").read_text()
     assert len(read_summaries(dataset / "out.csv")) == 9
     for source in (dataset, dataset / "many.csv"):
-        assert "is an input" in run("gen-gt", source, "-o", dataset / "many.csv").stderr
+        assert "stays as it is" in run("gen-gt", source, "-o", dataset / "many.csv").stderr
 
 
 def test_a_table_of_many_videos_with_a_folder_of_features(dataset, tmp_path, run):

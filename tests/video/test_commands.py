@@ -1,6 +1,6 @@
 import json
-import sys
 import shutil
+import sys
 from fractions import Fraction
 
 import numpy as np
