@@ -2,7 +2,7 @@
 
     python recipes/neural_on_tvsum_and_summe.py DATA_FOLDER
 
-The folder holds tvsum/, summe/ and ilssumm/, as docs/datasets.md describes. The features are colour
+The folder holds tvsum/, summe/ and ilssumm/, as docs/neural.md describes. The features are colour
 histograms, one for each shot. Published figures used other features, and are not reproduced here.
 """
 

@@ -97,7 +97,7 @@ class NetworkMixtureTrainer(NetworkTrainer):
     def __init__(self, name: str, network: str, workers: int | None, **options: Any) -> None:
         if name in ON_ANNOTATIONS:
             raise SubmodsumError(f"The {name} model takes no scores. Use visiocity-sum or gygli.")
-        own = {key: options.pop(key) for key in ("loss", "terms") if key in options}
+        own: dict[str, Any] = {k: options.pop(k) for k in ("loss", "terms") if k in options}
         super().__init__(network, **options)
         own |= {"against": self.settings.against, "seed": self.settings.seed, "workers": workers}
         self.mixture = MixtureTrainer("visiocity-sum" if name == "mixture" else name, **own)
