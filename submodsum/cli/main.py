@@ -29,6 +29,7 @@ class _Commands(click.Group):
         return importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # dropped after Ctrl-C
         with warnings.catch_warnings():
             warnings.simplefilter("always", SubmodsumWarning)
             warnings.showwarning = lambda text, *_, **__: click.echo(f"Warning: {text}", err=True)

@@ -253,11 +253,12 @@ def _tabulate(
     table = Table(source, header, rows, lines, top[: max(at, 0)], separator)
 
     # Tables that were joined end to end repeat their header.
-    first, doubtful = table.cells(0), {"", *header[:1]}
-    if not any(cell in first for cell in doubtful):
+    first, doubtful = table.rows[:, 0].tolist(), {"", *header[:1]}
+    is_full = all(first) and not any(map(str.isspace, first))
+    if is_full and not (header and header[0] in "".join(first)):
         return table
     kept = np.ones(len(rows), bool)
-    for row in compress(range(len(rows)), map(doubtful.__contains__, first)):
+    for row in compress(range(len(rows)), map(doubtful.__contains__, table.cells(0))):
         texts = list(map(str.strip, rows[row]))
         kept[row] = any(texts) and texts != header
     return table.select(kept)

@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -10,11 +11,14 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from openpyxl.utils import column_index_from_string
 
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.io.files import MAX_TEXT_BYTES, PathLike, read_bytes, replacing
 
 Sheets = dict[str, list[list[str]]]
+
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 
 def read_sheets(path: PathLike, sheet: str | None, max_rows: int, max_cells: int) -> Sheets:
@@ -39,6 +43,7 @@ def read_sheets(path: PathLike, sheet: str | None, max_rows: int, max_cells: int
                             "which is the limit."
                         )
                     rows.append([_text(cell) for cell in row])
+                _fill_merged(page, rows, max_cells)
         return sheets or {"": []}
 
     try:
@@ -59,6 +64,20 @@ def read_sheets(path: PathLike, sheet: str | None, max_rows: int, max_cells: int
         raise SubmodsumError(
             f"{path}: not an .xlsx workbook, or a damaged one ({error}). Save it again."
         ) from error
+
+
+def _fill_merged(page: Any, rows: list[list[str]], max_cells: int) -> None:
+    """A cell that is merged over several rows holds for each of them."""
+    with page._get_source() as source:  # openpyxl reads merged cells only along with all styles
+        merges = _MERGED.findall(source.read())
+    for letters, top, bottom in merges:
+        column = column_index_from_string(letters.decode()) - 1
+        first, *others = rows[int(top) - 1 : int(bottom)] or [[]]
+        if (max_cells := max_cells - len(others) * (column + 1)) < 0:
+            raise ValueError("too many merged cells")
+        for row in filter(any, others) if column < len(first) else ():
+            row += [""] * (column + 1 - len(row))
+            row[column] = first[column]
 
 
 def _text(cell: Any) -> str:

@@ -88,7 +88,9 @@ class Segmenter:
             length = DEFAULT_SECONDS if clock.fps else DEFAULT_FRAMES
         if self.method == "cuts":
             if video.cuts is None:
-                raise SubmodsumError("These features came without cuts. Segment them by kts.")
+                raise SubmodsumError(
+                    "These features came without cuts. Choose a way to segment them, such as kts."
+                )
             return list(map(int, video.cuts))
         if self.method == "uniform":
             return uniform(clock, length)

@@ -152,6 +152,18 @@ def test_minutes_and_seconds_that_excel_took_for_hours(save, tmp_path):
     assert read_annotation(tmp_path / "t.xlsx").digest == typed.digest
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Final"], [*HEADER[:3], "event"], [0, 2, "a", "attack"], [2, 4], [4, 6, "b"]):
+        book.active.append(row)
+    for cells in ("A1:D1", "C3:C4", "D3:D5"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "t.xlsx")
+    annotation = read_annotation(tmp_path / "t.xlsx", unit_seconds=2)
+    assert units_of(annotation) == [(0, 2, {"a"}), (2, 4, {"a"}), (4, 6, {"b"})]
+    assert [event.units for event in annotation.events] == [(0, 1, 2)]
+
+
 def test_a_column_that_only_numbers_the_parts_of_one_video(save):
     rows = "clip,start,end,concept\n1,0,5,a\n1,5,9,b\n2,8,15,a\n2,15,20,b\n"
     assert read_annotation(save("t.csv", rows)).timeline.total == 20

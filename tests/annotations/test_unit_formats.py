@@ -217,3 +217,20 @@ def test_a_name_that_no_terminal_can_show(save, run):
         | {"units": [{"concepts": ["a"]}]},
     )
     assert "\\ud800: 1 unit" in run("validate", path).stdout
+
+
+def test_slips_in_a_visiocity_file(save):
+    keywords = {"categories": {"act": {"keywords": ["pass"], "ratings": [2]}}}
+    save("cup.json", keywords | {"mega_events": ["Corner"], "mega_events_ratings": [9]})
+    unit = {"categories": {"act": ["pass"]}, "transition": None, "checked_by": "me"}
+    header = {"video_category": "cup", "num_snippets": 4, "snippet_size": 2, "duration": 80}
+    units = {
+        "1": {"Categories": unit["categories"]},
+        "2": unit | {"mega_event": {"id": "", "name": ""}},
+        **dict.fromkeys("34", unit | {"mega_event": {"id": 1, "name": "Conrer"}}),
+    }
+    assert findings_of(save("v.json", header | units)) == [
+        'error unit "1": unknown key "Categories". Write "categories".',
+        'warning num_snippets: the units end at 8 s, but "duration" is 80 s. Are some missing?',
+        """warning unit "3": unknown event 'Conrer'. Did you mean 'corner'?""",
+    ]

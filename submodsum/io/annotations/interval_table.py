@@ -220,12 +220,14 @@ def _tags(
     return tags
 
 
-def _events(table: Table, column: int | None) -> Coded[str]:
+def _events(table: Table, column: int) -> Coded[str]:
     """A column of yes and no names no events, but marks the rows that are in one."""
-    names = optional(table, column).map(lambda name: name * (name.lower() not in NOT_GIVEN))
-    if (used := {name.lower() for name in names.values}) & _NO and used <= _YES | _NO:
+    names = table.coded(column)
+    used = set(map(str.lower, names.values))
+    if used & _NO and used <= _YES | _NO:
         return names.map(lambda name: "event" * (name.lower() in _YES))
-    return names.map(lambda name: name * (name.lower() not in ("no", "false", "-1")))
+    none = NOT_GIVEN - {""} | {"no", "false", "-1"}
+    return names.map(lambda name: name * (name.lower() not in none)) if used & none else names
 
 
 def _refuse_mixed_videos(table: Table, intervals: Intervals) -> None:

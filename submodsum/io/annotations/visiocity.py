@@ -3,6 +3,8 @@
 import contextlib
 import re
 from bisect import bisect_left
+from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ import msgspec
 
 from submodsum.annotations.draft import MAX_SECONDS, MAX_UNITS, Draft
 from submodsum.annotations.model import Unit, fold
-from submodsum.errors import AnnotationError, SubmodsumError
+from submodsum.errors import AnnotationError, SubmodsumError, did_you_mean
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.files import PathLike, conform, read_json
 from submodsum.timeline import parse_fps
@@ -29,7 +31,7 @@ class _KeywordFile(msgspec.Struct):
 
 class _Header(msgspec.Struct):
     num_snippets: int
-    video_name: str = ""
+    video_name: str | None = None
     video_category: str = ""
     snippet_size: float | None = None
     duration: float | None = None
@@ -43,7 +45,7 @@ class _Event(msgspec.Struct):
 
 class _Unit(msgspec.Struct):
     categories: dict[str, tuple[str | int, ...]] | None = None
-    transition: bool = False
+    transition: bool | None = None
     caption: str | None = None
     mega_event: _Event | None = None
     shot_start: float | None = None
@@ -52,6 +54,7 @@ class _Unit(msgspec.Struct):
 
 
 _UNREAD = _Unit()
+_UNIT_KEYS = frozenset(_Unit.__struct_encode_fields__)
 
 
 def declare_keywords(path: PathLike, draft: Draft) -> None:
@@ -78,7 +81,7 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
         raise AnnotationError(
             f"{path}: num_snippets is {header.num_snippets}. It must be from 1 to {MAX_UNITS:,}."
         )
-    name = re.sub(r"\.[A-Za-z]\w{1,3}$", "", Path(header.video_name).name)
+    name = re.sub(r"\.[A-Za-z]\w{1,3}$", "", Path(header.video_name or "").name)
     draft = Draft(str(path), name or path.stem, domain=header.video_category)
     try:
         draft.fps = None if header.fps is None else parse_fps(header.fps)
@@ -111,14 +114,15 @@ def read_visiocity(document: Any, path: Path, options: ReadOptions) -> Draft:
             end = start + unit.shot_length / fps
         else:  # a shot that could not be read must not push the next one out of place
             end = start + (1e-6 if has_shots and unit is _UNREAD else seconds or 0.0)
-        content = Unit(concepts, unit.transition, unit.caption or "", unit.scene)
+        content = Unit(concepts, bool(unit.transition), unit.caption or "", unit.scene)
         draft.add_unit(start, end, content, place=place)
-        if (event := unit.mega_event) and event.id is not None:
+        if (event := unit.mega_event) and event.id not in (None, ""):
             name = event.name or ""
             draft.join_event(str(event.id), name, draft.event_ratings.get(fold(name)))
         elif event and event.name:
             draft.error(place, 'its mega_event has no "id". Add one.', len(draft.units) - 1)
     _check_duration(header.duration, draft)
+    _check_spelling(document, keys, draft)
     return draft
 
 
@@ -144,6 +148,25 @@ def _check_duration(duration: float | None, draft: Draft) -> None:
             f'at {duration:g} s. Check "duration", "fps" and the units\' lengths.',
             late,
         )
+    elif duration and duration * 0.95 > draft.ends[-1] + draft.ends[-1] - draft.starts[-1] + 1:
+        message = f'the units end at {draft.ends[-1]:g} s, but "duration" is {duration:g} s.'
+        draft.warning("num_snippets", f"{message} Are some missing?")
+
+
+def _check_spelling(document: dict[str, Any], keys: list[str], draft: Draft) -> None:
+    """Other keys and other names of events are allowed, but one that is nearly right is a slip."""
+    units = {
+        index: unit for index, key in enumerate(keys) if type(unit := document.get(key)) is dict
+    }
+    for key in sorted(set().union(*units.values()) - _UNIT_KEYS)[:100]:
+        for meant in get_close_matches(key[:100].lower(), _UNIT_KEYS, 1, cutoff=0.85):
+            slips = (i for i, unit in units.items() if key in unit and meant not in unit)
+            for index in islice(slips, 1):
+                draft.error(draft.place(index), f'unknown key "{key}". Write "{meant}".', index)
+    unrated = (event for event in draft.events.values() if event[0].rating is None)
+    for event, (first, *_) in islice(unrated, 100):
+        if hint := did_you_mean(event.name[:100], filter(None, draft.event_ratings)):
+            draft.warning(draft.place(first), f"unknown event {event.name!r}.{hint}", first)
 
 
 def _keyword_file(path: Path, header: _Header) -> Path:
