@@ -16,7 +16,7 @@ from pathlib import Path
 
 import av
 import numpy as np
-from harness import Row, Setting, Timing, run
+from harness import Row, Setting, Timing, run, time_call
 from playwright.sync_api import Page, sync_playwright
 
 from submodsum.annotations.model import Annotation, Concept, Event, Unit
@@ -24,7 +24,7 @@ from submodsum.io.annotations.native import write_annotation
 from submodsum.timeline import Timeline
 
 SECONDS, FPS, LOOP_SECONDS = 7200, 25, 4
-PRESSES = 40
+PRESSES = 25
 
 # Resolves, after the next key, to the milliseconds until the page has drawn what is awaited.
 STOPWATCH = """(awaited) => { window.elapsed = new Promise((done) => {
@@ -94,6 +94,11 @@ def presses(page: Page, keys: list[str], awaited: str) -> tuple[Timing, str]:
     return Timing(statistics.median(seconds)), f"9 in 10 within {np.quantile(seconds, 0.9):.3f} s"
 
 
+def previewing(page: Page) -> tuple[Timing, str]:
+    ask = "fetch(`/api/preview${location.search}`, { method: 'POST' }).then((r) => r.json())"
+    return Timing(time_call(lambda: page.evaluate(ask)["references"], repeats=2).seconds), ""
+
+
 def measure(setting: Setting) -> Iterator[Row]:
     rng = np.random.default_rng(setting.seed)
     write_long_video(video := setting.scratch / "long.mp4", rng)
@@ -117,6 +122,8 @@ def measure(setting: Setting) -> Iterator[Row]:
                 results["tick a concept, saved"] = presses(page, ["1", "c"], "saved")
                 page.keyboard.press("n")
                 results["same as previous (one key), saved"] = presses(page, ["Enter"], "saved")
+                if not usual:  # beyond the usual size, this would only time the generator
+                    results["six references for the preview"] = previewing(page)
             for name, (timing, note) in results.items():
                 yield Row(f"{n_units} units: {name}", timing, smaller=usual.get(name), note=note)
                 usual.setdefault(name, timing)

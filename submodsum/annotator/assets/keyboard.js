@@ -9,7 +9,8 @@ const NAMES = { ArrowRight: "→", ArrowLeft: "←", ArrowUp: "↑", ArrowDown: 
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
 
 /** Such as `Ctrl+Shift+Z`. Shift and AltGr do not count where they only produce a sign. */
-function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+function keyName({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (/^\P{ASCII}$/u.test(key) && code.startsWith("Key")) key = code.at(-1); // as on a Greek layout
   if (/^[^a-z ]$/i.test(key) && !metaKey && (altKey || !ctrlKey)) return key;
   const held = [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && "Shift"];
   return [...held.filter(Boolean), NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase())].join(
