@@ -4,6 +4,7 @@ import { isAnnotated, isPicked, namesOf, unit, versions } from "./cells.js";
 import { cursor, first, last, moveTo } from "./cursor.js";
 import { $, make, redraw, watch } from "./dom.js";
 import { eventName } from "./events.js";
+import { outbox } from "./outbox.js";
 import { server } from "./sync.js";
 
 const WIDTH = 112,
@@ -48,13 +49,13 @@ function drawFrame(frame, index, isLeftmost) {
   names.textContent = names.title = namesOf(cell);
 }
 
-/** One picture at a time, the nearest first, so that saves never wait behind them. */
+/** One picture at a time, the nearest first, and none while a save is under way. */
 function loadPicture() {
   const picture = (index) => frames.get(index).querySelector("img");
   const [index] = [...frames.keys()]
     .filter((i) => !picture(i).src)
     .sort((a, b) => Math.abs(a - cursor.unit) - Math.abs(b - cursor.unit));
-  if (loading || server.trouble || index === undefined) return;
+  if (loading || outbox.size || server.trouble || index === undefined) return;
   loading = picture(index);
   loading.onload = loading.onerror = ({ type, target }) => {
     target.className = type;
@@ -84,6 +85,11 @@ watch(inputs, () => {
     loadPicture();
   }, SETTLE_MS);
 });
+
+watch(
+  () => [outbox.size],
+  () => timer || loadPicture(),
+);
 
 new ResizeObserver(() => {
   room = Math.max(Math.round(strip.clientWidth / WIDTH), 1);
