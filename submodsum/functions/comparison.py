@@ -16,6 +16,7 @@ from submodsum.jit import compiled_in_place
 
 BY_DISTANCE = ("euclidean", "sqeuclidean", "rbf", "exponential")
 METRICS = ("cosine", "dot", "iou", *BY_DISTANCE)
+DENSE_COLUMNS = 512  # sets over so few concepts multiply faster as dense rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,7 @@ def _as_rows(features: Any, served: Any, metric: str) -> list[Any]:
         sets = [_listed(side) for side in (features, served) if side is not None]
         both = incidence([s for side in sets for s in side], "features")[0].matrix()
         both = both[:, np.unique(both.indices)]
-        both = both.toarray() if both.shape[1] <= 512 else both  # few concepts multiply faster
+        both = both.toarray() if both.shape[1] <= DENSE_COLUMNS else both
         return [both[: len(sets[0])], both[len(sets[0]) :]][: len(sets)]
     if is_pandas(features) and is_pandas(served) and served.ndim == features.ndim == 2:
         if set(served.columns) != set(features.columns):
@@ -155,4 +156,4 @@ def _to_overlaps(products: np.ndarray, left_sizes: np.ndarray, right_sizes: np.n
     for row in range(len(left_sizes)):
         for column in range(len(right_sizes)):
             union = left_sizes[row] + right_sizes[column] - products[row, column]
-            products[row, column] = products[row, column] / union if union else 1.0
+            products[row, column] = products[row, column] / union if union else 0.0

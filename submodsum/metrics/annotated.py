@@ -7,7 +7,6 @@ import numpy as np
 from submodsum.annotations.model import Annotation
 from submodsum.functions.groups import Groups
 from submodsum.functions.many import values_of
-from submodsum.objectives.concepts import overlap_of_marks
 from submodsum.objectives.terms import Terms
 from submodsum.optimize.problem import ROUNDING
 from submodsum.timeline import DECIMALS
@@ -18,6 +17,7 @@ TERM_OF = {
     "DT": "time_diversity",
     "DC": "concept_diversity",
 }
+UNITS_AT_ONCE = 1500  # summaries with this many units in all share one table of overlaps
 
 
 def annotation_measures(
@@ -57,7 +57,7 @@ def measure_all(
             bests = np.maximum(terms.bests(terms[name], budgets), values * fits)
             shares = np.divide(values, bests, out=np.zeros(len(sets)), where=bests > 0)
             columns[measure] = np.sqrt(shares) if measure == "MC" else shares
-    columns["DSi"] = np.array([_distance(units, terms, closest_pair) for units in sets])
+    columns["DSi"] = _distances(sets, terms, closest_pair)
     rows = 100 * np.column_stack(list(columns.values()))
     return [dict(zip(columns, row, strict=True)) for row in rows.tolist()]
 
@@ -69,15 +69,25 @@ def _as_sets(summaries: Sequence[Iterable[int]], n: int) -> Groups:
     return Groups.of(lists, n, "the summary")
 
 
-def _distance(units: np.ndarray, terms: Terms, closest_pair: bool) -> float:
-    if len(units) < 2:
-        return 0.0
-    counts = np.bincount(terms.kinds[0][units])
-    kinds = counts.nonzero()[0]
-    marks, counts = terms.marks[kinds], counts[kinds].astype(float)
-    overlap = overlap_of_marks(marks, marks)
-    if closest_pair:
-        overlap[np.diag_indices(len(kinds))] *= counts > 1
-        return 1 - overlap.max()
-    with_others = counts @ overlap @ counts - counts @ overlap.diagonal()
-    return 1 - with_others / (len(units) * (len(units) - 1))
+def _distances(sets: Groups, terms: Terms, closest_pair: bool) -> np.ndarray:
+    """DSi as a share; 0 for a summary that has no pair."""
+    likeness, has_pair = np.ones(len(sets)), np.flatnonzero(sets.sizes > 1)
+    step = max(UNITS_AT_ONCE // sets.sizes.max(initial=1), 1)
+    for first in range(0, len(has_pair), step):
+        some = sets.select(which := has_pair[first : first + step])
+        kinds, places = np.unique(terms.kinds[0][some.members], return_inverse=True)
+        counts = np.zeros((len(some), len(kinds)))
+        np.add.at(counts, (some.owners, places), 1)
+        overlap = terms.overlap(kinds, kinds, float)
+        if closest_pair:
+            likeness[which] = [_closest(overlap, row) for row in counts]
+        else:
+            with_others = (counts @ overlap * counts).sum(axis=1) - counts @ overlap.diagonal()
+            likeness[which] = with_others / (some.sizes * (some.sizes - 1))
+    return 1 - likeness
+
+
+def _closest(overlap: np.ndarray, counts: np.ndarray) -> float:
+    among_chosen = overlap[np.ix_(counts > 0, counts > 0)]
+    among_chosen[np.diag_indices(len(among_chosen))] *= counts[counts > 0] > 1
+    return among_chosen.max()

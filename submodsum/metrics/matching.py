@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from submodsum.errors import SubmodsumError
-from submodsum.objectives.concepts import concept_overlap
+from submodsum.functions.kernels import similarity_kernel
 
 
 class Match(NamedTuple):
@@ -28,6 +28,8 @@ def concept_matching(
             raise SubmodsumError(f"Each shot must be a set of concepts, but one is {shot!r}.")
     if not len(summary) or not len(reference):
         return Match(0.0, 0.0, 0.0)
-    overlap = concept_overlap(summary, reference)
+    overlap = similarity_kernel(
+        list(map(set, reference)), "iou", served=list(map(set, summary)), dtype=float
+    )
     weight = float(overlap[linear_sum_assignment(overlap, maximize=True)].sum())
     return Match(weight / len(summary), weight / len(reference), 2 * weight / sum(overlap.shape))

@@ -8,7 +8,6 @@ from submodsum.functions.base import CompiledFunction
 from submodsum.functions.members import append, discard, empty_list, listed
 from submodsum.functions.state import LinkedState, link_compiled
 from submodsum.jit import inlined, inner
-from submodsum.objectives.concepts import overlap_of_marks
 from submodsum.objectives.terms import Terms
 
 DRAWN_UNITS = 4096  # in all the drawn summaries together, so a gain costs the same at any length
@@ -28,7 +27,7 @@ def expected_matching(terms: Terms, chances: np.ndarray, budget: float) -> "Expe
     places = (np.arange(size) + (turns + 0.5) / count) / size
     drawn = np.searchsorted(shares.cumsum(), places).clip(max=len(shares) - 1)
     kind_of = terms.kinds[0]
-    overlap = overlap_of_marks(terms.marks, terms.marks[kind_of[drawn.ravel()]], np.float32)
+    overlap = terms.overlap(np.arange(len(terms.kinds[1])), kind_of[drawn.ravel()])
     return ExpectedMatching(overlap, kind_of, size)
 
 

@@ -11,7 +11,6 @@ from submodsum.errors import SubmodsumError, did_you_mean
 from submodsum.functions.base import SetFunction
 from submodsum.functions.feature_based import FeatureBased
 from submodsum.functions.query_coverage import QueryCoverage
-from submodsum.objectives.concepts import overlap_of_marks
 from submodsum.objectives.terms import MAX_SERVED, Terms
 
 QUERY_SHARE = 0.5  # of the budget; the rest shows what happens around the query
@@ -71,6 +70,6 @@ def relevance(terms: Terms, hits: np.ndarray, budget: float) -> SetFunction:
     kind_of = terms.kinds[0]
     matching = kind_of[hits.any(axis=1)]
     settings = np.unique(matching[:: len(matching) // MAX_SERVED + 1])
-    similarity = overlap_of_marks(terms.marks[kind_of], terms.marks[settings], np.float32)
+    similarity = terms.overlap(kind_of, settings)
     similarity *= hits.any(axis=1, keepdims=True)
     return (1 - VARIETY) * amount + VARIETY / len(settings) * QueryCoverage(similarity, relevance=0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,18 +12,20 @@ from submodsum.annotations.model import Annotation
 from submodsum.errors import AnnotationError, unknown_choice
 from submodsum.functions.base import SetFunction
 from submodsum.functions.clustered_diversity import ClusteredDiversity
+from submodsum.functions.comparison import DENSE_COLUMNS
 from submodsum.functions.disparity_min import DisparityMin
 from submodsum.functions.facility_location import FacilityLocation
 from submodsum.functions.groups import Groups
+from submodsum.functions.kernels import similarity_kernel
 from submodsum.functions.mega_event import MegaEventContinuity
 from submodsum.functions.modular import Modular
-from submodsum.objectives.concepts import concept_marks, overlap_of_marks
 from submodsum.optimize.best_value import best_values
 
 RATED_DEFAULT = ("mega_event", "importance", "time_diversity", "concept_diversity")
 UNRATED_DEFAULT = ("representativeness", "mega_event", "time_diversity")
 UNRATED_LEAD = {"representativeness": 0.8}
-MAX_SERVED = 4096
+MAX_SERVED = 4096  # kinds of unit that representativeness sums over
+MAX_OFFERS = 2**27  # and fewer in a long video, so that its table stays within 512 MiB
 
 
 def annotation_terms(
@@ -96,10 +99,30 @@ class Terms:
         ]
         return np.array(kind_of), list(index)
 
+    def overlap(
+        self, rows: np.ndarray, columns: np.ndarray, dtype: type = np.float32
+    ) -> np.ndarray:
+        """The IoU of the concepts of some kinds with those of others; 0 where both have none."""
+        marks = self._marks
+        return similarity_kernel(marks[rows], "iou", served=marks[columns], dtype=dtype).T
+
     @cached_property
-    def marks(self) -> np.ndarray:
+    def concepts_of_kinds(self) -> Groups:
+        return Groups.of(self.kinds[1], len(self.annotation.concepts))
+
+    @cached_property
+    def _marks(self) -> Any:
         """The concepts of each kind, as a row of 0 and 1."""
-        return concept_marks(self.kinds[1])
+        concepts = self.concepts_of_kinds
+        shape = len(concepts), max(len(self.annotation.concepts), 1)
+        if shape[1] > DENSE_COLUMNS:
+            from scipy.sparse import csr_array
+
+            ones = np.ones(len(concepts.members), np.float32)
+            return csr_array((ones, concepts.members, concepts.starts), shape)
+        marks = np.zeros(shape, np.float32)
+        marks[concepts.owners, concepts.members] = 1
+        return marks
 
     @cached_property
     def _importance_outside_events(self) -> SetFunction:
@@ -122,9 +145,8 @@ def _time_diversity(terms: Terms) -> SetFunction:
 
 
 def _concept_diversity(terms: Terms) -> SetFunction:
-    kind_of, kinds = terms.kinds
+    concepts_of = terms.concepts_of_kinds.select(terms.kinds[0])
     n_concepts = len(terms.annotation.concepts)
-    concepts_of = Groups.of(kinds, n_concepts).select(kind_of)
     return ClusteredDiversity(concepts_of.inverted(n_concepts), terms.annotation.ratings)
 
 
@@ -136,8 +158,7 @@ def _scene_diversity(terms: Terms) -> SetFunction:
 
 
 def _similarity_diversity(terms: Terms) -> SetFunction:
-    marks = terms.marks[terms.kinds[0]]
-    overlap = overlap_of_marks(marks, marks, np.float32)
+    overlap = terms.overlap(terms.kinds[0], terms.kinds[0])
     return DisparityMin(np.subtract(1, overlap, out=overlap))
 
 
@@ -145,10 +166,11 @@ def _representativeness(terms: Terms) -> SetFunction:
     """Units of one kind are served alike, so each kind is served once, weighted by its count."""
     kind_of = terms.kinds[0]
     served, counts = np.unique(kind_of, return_counts=True)
-    if len(served) > MAX_SERVED:  # an even sample stands in, which keeps memory linear
-        sample = kind_of[np.linspace(0, len(kind_of) - 1, MAX_SERVED).astype(int)]
+    most = min(MAX_SERVED, MAX_OFFERS // len(kind_of))
+    if len(served) > most:  # an even sample stands in, which keeps memory linear
+        sample = kind_of[np.linspace(0, len(kind_of) - 1, most).astype(int)]
         served, counts = np.unique(sample, return_counts=True)
-    offers = overlap_of_marks(terms.marks[kind_of], terms.marks[served], np.float32)
+    offers = terms.overlap(kind_of, served)
     offers *= (counts * len(kind_of) / counts.sum()).astype(np.float32)
     return FacilityLocation(offers.T)
 

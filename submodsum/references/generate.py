@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,11 @@ def generate_references(
     shortfall = _shortfall(request, len(summaries))
     if shortfall:
         warn(f"{annotation.video}: {shortfall}")
+    if (used := fmean(terms.costs[s.units].sum() / s.objective.budget for s in summaries)) < 0.5:
+        warn(
+            f"{annotation.video}: the references fill only {used:.0%} of the budget, since further "
+            "units add nothing to these terms or do not fit. Ratings make every rated unit count."
+        )
     return References(
         video=annotation.video,
         n_units=len(annotation),

@@ -22,7 +22,7 @@ BY_SCIPY = {
     "sqeuclidean": lambda a, b: cdist(a, b).max() ** 2 - cdist(a, b) ** 2,
     "rbf": lambda a, b: np.exp(-(cdist(a, b) ** 2) / 5),
     "exponential": lambda a, b: np.exp(-cdist(a, b) / 5),
-    "iou": lambda a, b: 1 - cdist(a, b, "jaccard"),
+    "iou": lambda a, b: (1 - cdist(a, b, "jaccard")) * a.any(axis=1)[:, None],  # empty sets give 0
 }
 
 

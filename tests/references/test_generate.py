@@ -133,6 +133,7 @@ def test_too_few_good_references_are_not_padded(annotate):
     assert "Only 2 of 10" in found.shortfall
 
 
+@may_fall_short
 def test_worthless_units_do_not_fill_a_long_budget(annotate):
     annotation = annotate(
         [{"concepts": c} for c in (["d"], ["z"], [], ["d", "z"])], concepts=RATINGS
@@ -222,3 +223,19 @@ def test_events_can_be_rated_by_name(annotate):
 def test_bad_requests_name_the_cause(picnic, options, message):
     with pytest.raises(ss.SubmodsumError, match=message):
         ss.generate_references(picnic, **options)
+
+
+def test_references_that_end_far_below_the_budget_say_so(annotate):
+    annotation = annotate([{"concepts": [c]} for c in "a" * 20 + "b" * 20])
+    with pytest.warns(SubmodsumWarning, match="fill only 10% of the budget"):
+        ss.generate_references(annotation, n=2, budget="50%")
+
+
+def test_a_large_vocabulary_gives_the_measures_of_a_small_one(annotate):
+    units = random_units(np.random.default_rng(0), 40)
+    unused = {f"unused {k}": 1 for k in range(2000)}
+    small, large = (annotate(units, concepts=RATINGS | more) for more in ({}, unused))
+    request = {"n": 2, "budget": "20%", "terms": ["representativeness", "importance"]}
+    assert (
+        ss.generate_references(large, **request)[:] == ss.generate_references(small, **request)[:]
+    )
