@@ -14,10 +14,11 @@ class CuttingPlanes:
     negative, and sum to 1 or more: references that no mixture explains would shrink them all to 0.
     """
 
-    def __init__(self, n_references: int, n_terms: int) -> None:
+    def __init__(self, n_references: int, is_open: np.ndarray) -> None:
+        self._is_open = is_open  # by term: whether it may have a weight
         # A layer for each pass, in which a reference without a rival stands against itself.
         self._losses = np.zeros((1, n_references))
-        self._leads = np.zeros((1, n_references, n_terms))
+        self._leads = np.zeros((1, n_references, len(is_open)))
 
     def add(self, references: np.ndarray, losses: np.ndarray, leads: np.ndarray) -> None:
         self._losses = np.concatenate([self._losses, self._losses[:1]])
@@ -36,7 +37,8 @@ class CuttingPlanes:
         columns = np.arange(size + 1, dtype=np.int32)
         programme = highspy.Highs()
         programme.silent()
-        programme.addVars(size + 1, np.zeros(size + 1), np.full(size + 1, np.inf))
+        highest = np.where(np.append(self._is_open, True), np.inf, 0)
+        programme.addVars(size + 1, np.zeros(size + 1), highest)
         programme.changeColsCost(size + 1, columns, np.append(np.full(size, SHRINKAGE), 1))
         programme.addRow(1, np.inf, size, columns[:-1], np.ones(size))
         best, least, weights, bound = start, np.inf, start, 0.0

@@ -116,7 +116,7 @@ class _Run:
         self.judges = self._map(lambda e: Contest(e, names, loss, against), held)
         self.scales = _scales(self.contests, names, rng)
         self._firsts = np.cumsum([0, *(len(contest.references) for contest in self.contests)])
-        self.planes = CuttingPlanes(self._firsts[-1], len(names))
+        self.planes = CuttingPlanes(self._firsts[-1], self.scales > 0)
         self.points: list[np.ndarray] = []
         self.history: list[Pass] = []
 

@@ -16,10 +16,12 @@ from submodsum.functions.rewards import DiversityReward, RepresentativenessRewar
 from submodsum.functions.uniformity import TemporalUniformity
 from submodsum.objectives.steering import Steering, Taste, Words
 from submodsum.objectives.terms import UNRATED_LEAD, Terms
+from submodsum.optimize.best_value import best_values
 from submodsum.summarizers.interest import Interestingness
 from submodsum.summarizers.interface import Task, served
 
 MAX_PAIRWISE_UNITS = 10_000
+SCALING_EFFORT = 0.02  # a term's best only sets its scale, for which a few exchanges do
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class WeightedTerms:
         given = self.model.weights if self.model else self.weights or _usual_weights(usual, terms)
         shares = {name: weight / sum(given.values()) for name, weight in given.items()}
         weights = steering.weights(list(functions), shares)
-        bests = np.array([terms.bests(f, [task.budget])[0] for f in functions.values()])
+        bests = np.concatenate(
+            [best_values(f, [task.budget], task.costs, SCALING_EFFORT) for f in functions.values()]
+        )
         mixture = Mixture(functions.values(), weights / np.where(bests > 0, bests, np.inf))
         return task.maximize(mixture, candidates=candidates)
 

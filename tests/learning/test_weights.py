@@ -142,7 +142,11 @@ def test_rivals_are_the_worst_sets_of_each_reference_s_length(loss):
 
 
 def test_the_cutting_planes_solve_the_whole_linear_programme():
-    rng, planes, shares = np.random.default_rng(7), CuttingPlanes(8, 3), np.full(8, 1 / 8)
+    rng, planes, shares = (
+        np.random.default_rng(7),
+        CuttingPlanes(8, np.ones(3, bool)),
+        np.full(8, 1 / 8),
+    )
     losses, leads = rng.random((5, 8)), rng.normal(-0.3, 1, (5, 8, 3))
     for layer in zip(losses, leads, strict=True):
         planes.add(np.arange(8), *layer)
@@ -160,7 +164,9 @@ def small(**changes):
 def test_the_smallest_cases_give_weights():
     assert ss.learn_weights([small()]).weights == {"a": 1}
     flat = {"a": ss.Modular([1, 2, 3]), "flat": ss.Modular([1, 1, 1]), "none": ss.Modular([0] * 3)}
-    assert ss.learn_weights([small(terms=flat)]).weights == {"a": 1, "flat": 0, "none": 0}
+    for reference in ([2], [0]):  # a term that says nothing is no way out where the others err
+        learned = ss.learn_weights([small(terms=flat, references=[reference])])
+        assert learned.weights == {"a": 1, "flat": 0, "none": 0}
     assert ss.learn_weights([small(references=[[0], [0, 1, 2]])]).weights == {"a": 1}
 
 
