@@ -108,9 +108,10 @@ def write_sheet(path: PathLike, rows: Iterable[Sequence[Any]]) -> None:
         try:
             for row in rows:
                 page.append([stored(value) for value in row])
-            book.save(content := io.BytesIO())
+            page.close()
         except OSError:
             with contextlib.suppress(Exception):  # left open, it would fail again as Python ends
                 page.close()
             raise
+        book.save(content := io.BytesIO())
         scratch.write_bytes(content.getbuffer())

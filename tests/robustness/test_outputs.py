@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 resource = pytest.importorskip("resource")
@@ -68,11 +69,15 @@ def test_no_output_replaces_what_a_person_made(run, command, name, content):
     assert Path(name).read_text() == content
 
 
-def test_no_output_replaces_a_data_set_from_elsewhere(run):
+def test_no_output_replaces_data_from_elsewhere(run):
     with h5py.File("public.h5", "w") as file:
         file["video_1/user_summary"] = [[0, 1]]
+    np.savez("clip.npz", features=[[1.0]])
+    Path("soccer.json").write_text(json.dumps(KEYWORDS))
     before = files()
     assert "stays as it is" in run("features", "clip.mp4", "-o", "public.h5").stderr
+    assert "stays as it is" in run("features", "clip.mp4").stderr
+    assert "stays as it is" in run("convert", "match.csv", "-o", "soccer.json").stderr
     assert files() == before
 
 
@@ -90,6 +95,12 @@ def test_a_name_that_promises_another_format_is_refused(run, command):
     before = files()
     assert run(*command.split()).exit_code != 0
     assert files() == before
+
+
+def test_odd_but_clear_requests(run):
+    assert run("convert", "match.csv", "-o", "new/").exit_code == 0
+    assert Path("new/match.annotation.json").is_file()
+    assert run(*f"{REFERENCES}.h5 --stride {10**20}".split()).exit_code == 0
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])

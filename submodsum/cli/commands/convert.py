@@ -42,7 +42,7 @@ def command(annotation: Path, output: Path | None, as_json: bool, reading: dict[
 
 
 def _paths(names: list[str], output: Path | None, alone: bool) -> list[Path]:
-    if alone and output is not None and not output.is_dir():
+    if alone and output is not None and output.suffix and not output.is_dir():
         if output.suffix.lower() != ".json":
             raise click.ClickException(f"convert writes JSON. Give {output} the suffix .json.")
         return [output]
@@ -58,10 +58,13 @@ def _paths(names: list[str], output: Path | None, alone: bool) -> list[Path]:
 
 
 def _check(paths: list[Path], source: Path, reading: dict[str, Any], chosen: bool) -> None:
+    from submodsum.io.annotations.native import FORMAT
     from submodsum.io.files import check_output
+    from submodsum.io.handwork import spare_handwork
 
     for path in paths:
         check_output(path, [source, *reading_files(reading)])
         among_inputs = path.resolve().is_relative_to(source.resolve())
         if path.exists() and (among_inputs or not chosen):
             raise click.ClickException(f"{path} exists, and may hold your edits. Name another -o.")
+        spare_handwork(path, but=FORMAT)

@@ -68,10 +68,11 @@ def read_interval_table(table: Table, name: str, options: ReadOptions) -> list[I
         videos.append(intervals)
         unsure += [intervals] * (not sure)
     if unsure:
-        unsure[0].findings += check_bare_numbers(*_all_times(unsure), table.source, options)
+        starts, ends = _all_times(unsure)
+        unsure[0].findings += check_bare_numbers(starts, ends, table.source, options)
     elif not (options.time_unit or options.duration or options.video_info or videos[0].duration):
         start = column["time"] if column["start"] is None else column["start"]
-        check_clock_times(_all_times(videos).ravel(), table.rows[-1, start], table.source)
+        check_clock_times(_all_times(videos).ravel(), str(table.rows[-1, start]), table.source)
     if column["video"] is None and roles["video"]:
         _refuse_mixed_videos(table, videos[0])
     return videos

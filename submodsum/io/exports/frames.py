@@ -72,7 +72,7 @@ def lay_on_frames(
     rows, picks, stated = (None, None, None) if features is None else _read(features, annotation)
     clock = _clock(annotation, stated, features)
     if picks is None:
-        picks = np.arange(0, clock.n_frames, stride or USUAL_STRIDE)
+        picks = np.arange(0, clock.n_frames, min(stride or USUAL_STRIDE, clock.n_frames))
         if rows is not None:
             picks = _bare_picks(len(rows), clock.n_frames, stride, str(features))
     elif stride is not None and (np.diff(picks) != stride).any():
