@@ -75,6 +75,13 @@ class Comparison:
         elif self.metric in BY_DISTANCE:
             _to_negative_squares(out, *sizes, self.dtype.type(4 * np.finfo(self.dtype).eps))
 
+    def own_closeness(self) -> np.ndarray:
+        """Each left row with itself. Rounding would break the ties among these at random."""
+        if self.metric == "dot":
+            return self.left_sizes
+        ones = (self.left_sizes > 0) | (self.metric == "iou")
+        return (ones * (self.metric not in BY_DISTANCE)).astype(self.dtype)
+
     def to_similarities(self, closeness: np.ndarray) -> None:
         """Finish in place. The two Euclidean metrics are left as the negative of a distance."""
         if self.metric in ("euclidean", "exponential"):

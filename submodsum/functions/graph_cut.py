@@ -6,8 +6,8 @@ from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import as_amount
 from submodsum.functions.kernels import similarity_kernel
 from submodsum.functions.labels import labels_of
-from submodsum.functions.matrices import as_symmetric, by_columns
-from submodsum.functions.pair_sums import PairSum
+from submodsum.functions.matrices import by_columns
+from submodsum.functions.pair_sums import PairSum, as_similarities
 
 
 class GraphCut(PairSum):
@@ -23,13 +23,12 @@ class GraphCut(PairSum):
 
     def __init__(self, similarity: Any, penalty: float = 1.0, served: Any = None) -> None:
         self.penalty, self.labels = as_amount(penalty, "penalty"), labels_of(similarity)
-        matrix, degrees, negative_sum = as_symmetric(similarity, "similarity")
+        matrix, degrees, self.is_submodular = as_similarities(similarity)
         ties = degrees if served is None else by_columns(served, "served").row_sums
         if len(ties) != len(degrees):
             raise SubmodsumError(f"served has {len(ties)} columns for {len(degrees)} items.")
         loops = matrix.diagonal().astype(float)
         super().__init__(matrix, ties - self.penalty * loops, -2 * self.penalty)
-        self.is_submodular = negative_sum == 0
         last_gains = ties - self.penalty * (2 * degrees - loops)
         self.is_monotone = self.is_submodular and bool((last_gains >= 0).all())
 

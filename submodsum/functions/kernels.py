@@ -86,6 +86,8 @@ def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> np.ndarray:
     for first in range(0, width, step):
         block = by_candidate[first : first + step]
         flipped.closeness(slice(first, first + step), slice(None), block)
+        if comparison.left is comparison.right:
+            np.fill_diagonal(block[:, first:], comparison.own_closeness()[first : first + step])
         finish(block)
     return by_candidate.T
 

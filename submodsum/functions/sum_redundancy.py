@@ -3,8 +3,7 @@
 from typing import Any
 
 from submodsum.functions.labels import labels_of
-from submodsum.functions.matrices import as_symmetric
-from submodsum.functions.pair_sums import PairSum
+from submodsum.functions.pair_sums import PairSum, as_similarities
 
 
 class SumRedundancy(PairSum):
@@ -20,6 +19,6 @@ class SumRedundancy(PairSum):
     fills_budget = True
 
     def __init__(self, similarity: Any) -> None:
-        matrix, _, negative_sum = as_symmetric(similarity, "similarity")
+        matrix, _, self.is_submodular = as_similarities(similarity)
         super().__init__(matrix, -matrix.diagonal().astype(float), -2.0)
-        self.is_submodular, self.labels = negative_sum == 0, labels_of(similarity)
+        self.labels = labels_of(similarity)

@@ -80,7 +80,7 @@ LINEAR = {
     "graph cut, sparse, monotone": lambda rng, n: ss.GraphCut.from_features(
         rng.normal(size=(n, 3)), "rbf", n_neighbors=3, penalty=0.4
     ),
-    "graph cut, signed": lambda rng, n: ss.GraphCut.from_features(rng.normal(1, 1, (n, 3))),
+    "graph cut, signed": lambda rng, n: ss.GraphCut.from_features(rng.normal(1, 1, (n, 2))),
     "disparity-sum": lambda rng, n: ss.DisparitySum(distances(rng, n)),
     "set cover": lambda rng, n: ss.SetCover(concepts(rng, n)),
     "saturated coverage": lambda rng, n: ss.SaturatedCoverage(rng.random((6, n)), share=0.3),

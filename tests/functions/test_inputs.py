@@ -116,3 +116,12 @@ def test_no_rows_one_row_and_equal_rows(rows):
     for make in [kind.from_features for kind in kinds] + others:
         best = ss.maximize(make(rows), 2)
         assert best.value == make(rows)(best.items) <= (best.upper_bound or np.inf)
+
+
+@pytest.mark.parametrize("metric", ["cosine", "dot", "sqeuclidean"])
+def test_sums_over_pairs_need_no_kernel_for_metrics_that_factor(metric, monkeypatch):
+    rows = abs(rng.normal(size=(300, 5)))
+    expected = ss.maximize(ss.GraphCut(BY_SCIPY[metric](rows, rows), 0.7), 9)
+    monkeypatch.setattr("submodsum.functions.kernels._all_pairs", None)
+    best = ss.maximize(ss.GraphCut.from_features(rows, metric, penalty=0.7), 9)
+    assert (best.items, best.value) == (expected.items, pytest.approx(expected.value))
