@@ -21,7 +21,7 @@ from peer_cases import CASES, Inputs, run_apricot, run_submodlib, simulate_featu
 import submodsum as ss
 from submodsum.functions.memory import available_bytes
 
-TIME_LIMIT = 90  # seconds for one case
+TIME_LIMIT = 120  # seconds for one case
 SUBMODLIB_BYTES = {False: 60, True: 160}  # per entry of a given kernel, and of one that it makes
 SUBMODLIB_MEMORY_SHARE = 0.5
 
@@ -64,6 +64,8 @@ def race(number: int, n: int, seed: int) -> Row | None:
     """One case beside the faster peer, or nothing if no peer can run it at this size."""
     warnings.simplefilter("ignore")
     case, inputs = CASES[number], inputs_of(n, seed)
+    if n > 1000 and case.is_raw and case.is_square and case.name.endswith(("MI", "CG")):
+        return None  # half a minute each, nearly all of it for the kernel of the plain function
     needed = case.is_square * SUBMODLIB_BYTES[case.is_raw] * n**2
     has_room = needed < SUBMODLIB_MEMORY_SHARE * available_bytes()
     peers = {"submodlib": run_submodlib} if case.submodlib and has_room else {}

@@ -98,6 +98,8 @@ def sl(name: str, d: Inputs, *arguments: Any, **options: Any) -> Any:
 
 def ap(name: str, d: Inputs, data: np.ndarray, optimizer: str = "lazy", **options: Any) -> Any:
     peer = importlib.import_module("apricot")
+    if name == "SaturatedCoverage" and 10 * d.budget >= d.n:  # near saturation, laziness is slower
+        optimizer = "naive"
     return getattr(peer, f"{name}Selection")(d.budget, optimizer=optimizer, **options), data
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import operator
 import struct
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -114,9 +116,7 @@ def _distinct(concepts: Any) -> Any:
 
 def _as_columns(sets: list[Any], count: int) -> np.ndarray | None:
     """The concepts, if all are whole numbers that are small enough to be column numbers."""
-    flat: list[Any] = []
-    for concepts in sets:
-        flat += concepts
+    flat: list[Any] = functools.reduce(operator.iadd, sets, [])
     try:
         columns = np.frombuffer(struct.pack(f"{count}i", *flat), np.int32)
     except struct.error:

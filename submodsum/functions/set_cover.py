@@ -1,6 +1,6 @@
 """The concepts that the chosen items cover between them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -35,9 +35,9 @@ class SetCover(ConcaveOfSums):
             if isinstance(weights, Mapping) and concepts is None:
                 concepts = list(range(rows.width))
                 weights = dict.fromkeys(set(concepts) - set(rows.columns.tolist()), 0) | {**weights}  # type: ignore[union-attr]
-            elif weights is not None and concepts is None:
-                rows = rows._replace(width=max(rows.width, np.size(weights)))
-            elif weights is not None and labels_of(weights) is None:
+            elif isinstance(weights, Sized) and concepts is None:
+                rows = rows._replace(width=max(rows.width, len(weights)))
+            elif concepts is not None and weights is not None and labels_of(weights) is None:
                 raise SubmodsumError("Named concepts need weights by name: give a mapping.")
         else:
             rows, concepts = Rows.of(by_rows(sets, "sets").matrix), labels_of(sets, axis=1)

@@ -38,6 +38,8 @@ def apricot():
     with pytest.MonkeyPatch.context() as patch:
         for name in ("facilityLocation", "featureBased", "maxCoverage", "graphCut"):
             patch.setattr(f"apricot.functions.{name}.njit", lambda *_, **__: lambda f: f)
+        coverage = peer.functions.saturatedCoverage
+        patch.setattr(coverage, "select_next", coverage.select_next.py_func)
         yield peer
 
 
