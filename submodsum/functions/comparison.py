@@ -79,8 +79,7 @@ class Comparison:
         """Each left row with itself. Rounding would break the ties among these at random."""
         if self.metric == "dot":
             return self.left_sizes
-        ones = (self.left_sizes > 0) | (self.metric == "iou")
-        return (ones * (self.metric not in BY_DISTANCE)).astype(self.dtype)
+        return ((self.left_sizes > 0) & (self.metric not in BY_DISTANCE)).astype(self.dtype)
 
     def to_similarities(self, closeness: np.ndarray) -> None:
         """Finish in place. The two Euclidean metrics are left as the negative of a distance."""

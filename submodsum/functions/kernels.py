@@ -15,7 +15,7 @@ from submodsum.functions.labels import is_pandas, labels_of
 from submodsum.functions.memory import format_bytes, require_memory
 from submodsum.functions.neighbours import nearest_neighbours
 
-BLOCK = 2**19  # entries that are finished while they are still in the processor's cache
+TILE_ROWS, TILE_COLUMNS = 256, 600  # finished while they are still in the processor's cache
 
 
 def similarity_kernel(
@@ -82,13 +82,21 @@ def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> np.ndarray:
     require_memory(height * width * comparison.dtype.itemsize, what, way_out + halving)
     # Functions read a candidate's column at a time, so columns are contiguous.
     by_candidate, flipped = np.empty((width, height), comparison.dtype), comparison.flipped()
-    step = max(BLOCK // max(height, 1), 256)
-    for first in range(0, width, step):
-        block = by_candidate[first : first + step]
-        flipped.closeness(slice(first, first + step), slice(None), block)
-        if comparison.left is comparison.right:
-            np.fill_diagonal(block[:, first:], comparison.own_closeness()[first : first + step])
-        finish(block)
+    is_symmetric = comparison.left is comparison.right
+    own = comparison.own_closeness()
+    for top in range(0, width, TILE_ROWS):
+        rows = slice(top, top + TILE_ROWS)
+        for left in range(top if is_symmetric else 0, height, TILE_COLUMNS):
+            place = by_candidate[rows, left : left + TILE_COLUMNS]
+            tile = place if place.flags.c_contiguous else np.empty(place.shape, place.dtype)
+            flipped.closeness(rows, slice(left, left + TILE_COLUMNS), tile)
+            if is_symmetric and left == top:
+                np.fill_diagonal(tile, own[rows])
+            finish(tile)
+            place[:] = tile
+            if is_symmetric:  # half of the tiles are mirror images of the others
+                skipped = len(tile) * (left == top)
+                by_candidate[left + skipped : left + TILE_COLUMNS, rows] = tile[:, skipped:].T
     return by_candidate.T
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sized
 from typing import Any
 
-import numpy as np
-
 from submodsum.errors import SubmodsumError
 from submodsum.functions.base import Context, SetFunction
 from submodsum.functions.concave import CAPPED, ConcaveOfSums

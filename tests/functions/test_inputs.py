@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 import submodsum as ss
-from submodsum.functions import neighbours
+from submodsum.functions import kernels, neighbours
 
 rng = np.random.default_rng(0)
 X, Y = rng.normal(size=(70, 5)), rng.normal(size=(9, 5))
@@ -28,7 +28,9 @@ BY_SCIPY = {
 
 @pytest.mark.parametrize("metric", BY_SCIPY)
 @pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, pd.DataFrame, np.float32])
-def test_kernels_agree_with_scipy(metric, form):
+def test_kernels_agree_with_scipy(metric, form, monkeypatch):
+    monkeypatch.setattr(kernels, "TILE_ROWS", 16)
+    monkeypatch.setattr(kernels, "TILE_COLUMNS", 25)
     x, y = (X > 0, Y > 0) if metric == "iou" else (X, Y)
     tolerance = 1e-4 if form is np.float32 else 1e-9
     kernel = ss.similarity_kernel(form(x), metric, served=form(y))
