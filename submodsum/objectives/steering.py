@@ -75,7 +75,7 @@ class Steering:
             check_words(self.query, self.avoid, annotation.concepts, annotation.video)
         rated = annotation if model is None else model.rated(annotation)
         self.annotation = _with_wanted(rated, self.query)
-        self.is_avoided: Any = units_with(self.avoid, annotation).any(axis=1)
+        self.is_avoided = np.asarray(units_with(self.avoid, annotation).any(axis=1))
         self.hits = units_with(self.query, annotation) & ~self.is_avoided[:, None]
         if self.query:
             is_desirable = np.zeros(len(annotation), bool)
