@@ -46,8 +46,8 @@ class ConcaveOfSums(CompiledFunction):
             totals + {SQRT: 0, CAPPED: self._caps}.get(self._curve, 1),
         )
         is_unweighted = int(self._curve == LOG and (self.weights == 1).all())
-        parameters = self._curve, is_unweighted, self.weights, caps
-        return link_compiled(self.n, _Totals(*self._rows.fields, *parameters, totals, marks))
+        settings: tuple[Any, ...] = self._curve, is_unweighted, self.weights, caps, totals, marks
+        return link_compiled(self.n, _Totals(*self._rows.fields, *settings))
 
     def write_linear_form(self, programme: Programme, weight: float) -> None:
         if self._curve != CAPPED:

@@ -69,8 +69,8 @@ def _charge(basket: Basket, moves: Moves, tolls: Tolls, budget: float) -> None:
         for k in range(basket.limit_starts[item], basket.limit_starts[item + 1]):
             toll += tolls.charges[np.uint64(basket.limits[np.uint64(k)])]
         moves.prices[item] = tolls.base_prices[item] + toll * basket.amounts[item]
-        block = np.uint64(moves.block_of[item])
-        moves.bounds[block] = max(moves.bounds[block], tolls.base_prices[item] / moves.prices[item])
+        first = np.uint64(moves.block_of[item])
+        moves.bounds[first] = max(moves.bounds[first], tolls.base_prices[item] / moves.prices[item])
     for block in range(len(moves.prices)):
         if moves.block_of[block] == block:
             moves.opening[block] = tolls.base_opening[block] * moves.bounds[block]

@@ -42,6 +42,7 @@ class Sieves:
 
     sieves: dict[int, _Sieve] = field(default_factory=dict)
     best_single: np.ndarray = field(default_factory=_no_items)
+    favourites: np.ndarray = field(default_factory=_no_items)  # further items to keep
     highest_worth: float = 0.0
     bound: float = 0.0
 
@@ -79,13 +80,14 @@ class Sieves:
         self.sieves = kept if best is None else dict([best]) | kept
 
     def kept(self) -> np.ndarray:
-        held = [self.best_single, *(sieve.items for sieve in self.sieves.values())]
+        held = [self.best_single, self.favourites, *(sieve.items for sieve in self.sieves.values())]
         return np.unique(np.concatenate(held))
 
     def renumber(self) -> None:
         """Number the items by their place among `kept()`."""
         kept = self.kept()
         self.best_single = np.searchsorted(kept, self.best_single)
+        self.favourites = np.searchsorted(kept, self.favourites)
         for sieve in self.sieves.values():
             sieve.items = np.searchsorted(kept, sieve.items)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import as_count
+from submodsum.optimize.greedy import lazy_greedy
 from submodsum.optimize.pool import SAMPLE, Pool, Request
 from submodsum.optimize.problem import check_budget
 from submodsum.optimize.selection import Selection
@@ -63,6 +64,8 @@ class Stream:
                 sample = Pool.joined([self._sample, batch]).sampled(self._sample_size)
         problem = request.problem(pool, sample)
         self._sieves.pour(problem.among(np.arange(len(pool) - len(batch), len(pool))))
+        # Sieves carry the guarantee, but take what comes first. Greedy's choice is mostly better.
+        self._sieves.favourites = lazy_greedy(problem).items
         kept = self._sieves.kept()
         self._sieves.renumber()
         self._kept = pool.taken(kept if len(kept) else np.arange(1))  # a function needs a row

@@ -36,7 +36,7 @@ def test_items_are_positions_in_the_whole_data(select, form):
     dense = ss.maximize(WHOLE, 12)
     assert len(set(best.items)) == 12
     assert best.value == pytest.approx(WHOLE(best.items))
-    assert 0.95 * dense.value <= best.value
+    assert 0.99 * dense.value <= best.value
     assert dense.value <= best.upper_bound
 
 
