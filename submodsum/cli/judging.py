@@ -11,7 +11,7 @@ from submodsum.cli.options import seed_option
 
 PATH = click.Path(exists=True, path_type=Path)
 
-_SUMMARY_OPTIONS = {
+SUMMARY_OPTIONS = {
     "form": click.option(
         "--form",
         type=click.Choice(["units", "intervals", "frames", "mask", "scores"]),
@@ -24,8 +24,8 @@ _SUMMARY_OPTIONS = {
 _JUDGING_OPTIONS = {
     "budget": click.option(
         "--budget",
-        help="The length to judge at.  [default: the summary's own; scores get 5%, or 15% on a "
-        "data set of frames]",
+        help="The length to judge at.  [default: the summary's own; scores get 5%, or on a "
+        "data set of frames 15% or the length of its generated references]",
     ),
     "pooling": click.option(
         "--pooling",
@@ -58,22 +58,24 @@ def judging_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_judging(**arguments: Any) -> None:
-        parsing = {name: arguments.pop(name) for name in _SUMMARY_OPTIONS}
+        parsing = {name: arguments.pop(name) for name in SUMMARY_OPTIONS}
         judging = {name: arguments.pop(name) for name in _JUDGING_OPTIONS}
         command(
             parsing=parsing | {"fps": arguments["reading"]["fps"]}, judging=judging, **arguments
         )
 
-    for option in reversed((_SUMMARY_OPTIONS | _JUDGING_OPTIONS).values()):
+    for option in reversed((SUMMARY_OPTIONS | _JUDGING_OPTIONS).values()):
         option(with_judging)
     return with_judging
 
 
 def check_new_output(output: Path, inputs: list[Path | None]) -> None:
-    """Refuse an output that would replace an input, or a file within an input folder."""
+    """Refuse an output that would replace an input, a file in an input folder, or handwork."""
     from submodsum.io.files import check_output
+    from submodsum.io.handwork import spare_handwork
 
     check_output(output, inputs)
+    spare_handwork(output)
     for folder in filter(None, inputs):
         if output.exists() and output.resolve().is_relative_to(folder.resolve()):
             raise click.ClickException(f"{output} is among the inputs. Name another output.")

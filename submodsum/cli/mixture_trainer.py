@@ -30,9 +30,6 @@ class MixtureTrainer:
         self.scores = None if scores is None else models.OwnScores(scores)
         self.options = {"passes" if key == "epochs" else key: v for key, v in options.items()}
 
-    def wrote(self, path: Path) -> bool:
-        return models.is_mixture(path)
-
     def adapt(self, videos: Videos) -> Videos:
         if self.name in ON_ANNOTATIONS:
             return [replace(v, features=None) if v.annotation else v for v in videos]

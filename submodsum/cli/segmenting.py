@@ -46,7 +46,7 @@ def sampling_options(command: Command) -> Command:
     """Add the options, and hand them over as `sampling`: keywords for `extract_features`."""
 
     @click.option("--rate", type=_POSITIVE, help="Frames to describe per second.  [default: 2]")
-    @click.option("--every", type=click.IntRange(min=1), help="Or describe one frame in so many.")
+    @click.option("--stride", type=click.IntRange(min=1), help="Or describe one frame in so many.")
     @click.option(
         "--network",
         metavar="NAME",
@@ -55,9 +55,9 @@ def sampling_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_sampling(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in ("rate", "every", "network")}
-        if given["rate"] and given["every"]:
-            raise click.UsageError("Give --rate or --every, not both.")
+        given = {name: arguments.pop(name) for name in ("rate", "stride", "network")}
+        if given["rate"] and given["stride"]:
+            raise click.UsageError("Give --rate or --stride, not both.")
         command(sampling={name: value for name, value in given.items() if value}, **arguments)
 
     return with_sampling

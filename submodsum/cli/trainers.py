@@ -19,9 +19,6 @@ class Trainer(Protocol):
     name: str
     suffix: str
 
-    def wrote(self, path: Path) -> bool:
-        """Whether a file is a model of this kind, which a new one may replace."""
-
     def adapt(self, videos: Videos) -> Videos:
         """The videos as the model is to see them, in training and in tests."""
 
@@ -48,9 +45,6 @@ class NetworkTrainer:
     def __init__(self, name: str, device: str = "auto", **options: Any) -> None:
         self.name, self.device, self.options = name, device, options
         self.settings = Settings(name, **options)
-
-    def wrote(self, path: Path) -> bool:
-        return networks.is_network(path)
 
     def adapt(self, videos: Videos) -> Videos:
         return videos

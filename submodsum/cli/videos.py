@@ -51,8 +51,8 @@ def load_features(
         refuse_for_videos(path, video, fps)
         with progress_bar("Reading frames") as progress:
             return extract_features(path, progress=progress, **sampling)
-    if sampling.keys() & {"rate", "every"}:
-        raise click.UsageError(f"{path} is sampled already. --rate and --every are for videos.")
+    if sampling.keys() & {"rate", "stride"}:
+        raise click.UsageError(f"{path} is sampled already. --rate and --stride are for videos.")
     if path.suffix.lower() in SUFFIXES:
         features = read_features(path)
     else:

@@ -9,7 +9,6 @@ from submodsum.evaluation.datasets import Dataset, LabelledVideo
 from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, shuffle, video_rng
 from submodsum.evaluation.randomization import SEGMENTATIONS, Panel, draw_segments, random_means
 from submodsum.evaluation.selection import (
-    BENCHMARK_BUDGET,
     Selector,
     frame_capacity,
     segment_means,
@@ -27,9 +26,10 @@ def describe(dataset: Dataset, videos: Sequence[LabelledVideo], settings: Settin
     scored = all(video.user_scores is not None for video in videos)
     people = "rebuilt from their scores on those segments" if scored else "as they made them"
     usual = dataset.usual_f_score and f" (papers on {dataset.name} give F-{dataset.usual_f_score})"
+    generated = "" if videos[0].by_people else ", in which generated references stand for people"
     return (
-        f"{dataset.name}. Scores become summaries by {settings.selector}, within "
-        f"{settings.budget or BENCHMARK_BUDGET} of each video, on {segments}. F-mean and F-max are "
+        f"{dataset.name}{generated}. Scores become summaries by {settings.selector}, within "
+        f"{settings.budget or videos[0].budget} of each video, on {segments}. F-mean and F-max are "
         f"the mean and the maximum of the F-score on frames over people's summaries, {people}"
         f"{usual}. Kendall's tau-b and Spearman's rho are taken with each person's "
         f"{'scores' if scored else 'summary'}, and then averaged. Random scores go through the "
@@ -47,7 +47,7 @@ def judge(
     rng = video_rng(settings.seed, video.name, stream=1)
     [lengths] = draw_segments(video, _segmentation(video, settings), rng)
     fps = video.fps or next((s.fps for given in methods.values() for s in given if s.fps), None)
-    capacity = frame_capacity(settings.budget or BENCHMARK_BUDGET, video.n_frames, fps)
+    capacity = frame_capacity(settings.budget or video.budget, video.n_frames, fps)
     warn_if_nothing_fits(lengths, capacity, video.name)
     panel = Panel(video, lengths[None], capacity, settings.selector)
     people = panel.summaries()

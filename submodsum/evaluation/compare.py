@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from submodsum.annotations.model import Annotation
-from submodsum.errors import SubmodsumError
+from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset, HighlightQuery, LabelledVideo
 from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings
 from submodsum.evaluation.result import DESCRIPTIVE, MEASURES, Evaluation, Row
@@ -71,6 +71,14 @@ def evaluate(
     statistics = _describe_statistics(len(videos), len(dataset), splits, settings)
     if any(video.shuffled for video in judged):
         statistics += " Scores must also beat themselves, shuffled among the segments."
+    for name, given in methods.items():
+        if seen := sum(getattr(s, "in_training", 0) for v in videos for s in given[v.name][:1]):
+            leak = (
+                f"{name} was trained on {seen} of these {len(videos)} videos, so its figures say "
+                "nothing about new ones."
+            )
+            warn(f"{leak} Judge it on other videos, or by the folds of `submodsum train`.")
+            statistics += f" {leak}"
     return Evaluation(
         f"{protocol.describe(dataset, videos, settings)} {statistics}",
         tuple(video.name for video in videos),

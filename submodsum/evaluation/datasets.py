@@ -15,7 +15,12 @@ import numpy as np
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, did_you_mean
-from submodsum.evaluation.selection import keyshots_to_scores, segment_lengths, spread_scores
+from submodsum.evaluation.selection import (
+    BENCHMARK_BUDGET,
+    keyshots_to_scores,
+    segment_lengths,
+    spread_scores,
+)
 from submodsum.evaluation.summary import Summary
 from submodsum.features import Clock, Features
 
@@ -26,7 +31,8 @@ class LabelledVideo:
 
     `user_summaries` (masks) and `user_scores` have a row per person and a column per frame.
     `lengths` are those of its segments. `rows` and `gtscore` have an entry for each of `picks`.
-    `key` is its name in h5 and split files, such as `video_7`.
+    `key` is its name in h5 and split files, such as `video_7`. Its summaries are judged at
+    `budget`, unless another is given.
     """
 
     name: str
@@ -40,6 +46,8 @@ class LabelledVideo:
     picks: np.ndarray | None = field(default=None, repr=False)
     rows: np.ndarray | None = field(default=None, repr=False)
     gtscore: np.ndarray | None = field(default=None, repr=False)
+    budget: str = BENCHMARK_BUDGET
+    by_people: bool = True
 
     def __post_init__(self) -> None:
         for labels in (self.user_summaries, self.user_scores):

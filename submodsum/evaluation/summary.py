@@ -31,6 +31,7 @@ class Summary:
 
     A mask or scores have a value per unit, per frame, per one of `picks`, or for every `stride`-th
     frame. The other fields are what the source knew besides; they guard against the wrong video.
+    `in_training` says that it comes from a model which has learned from this very video.
     """
 
     form: Form
@@ -45,6 +46,7 @@ class Summary:
     seconds: np.ndarray | None = field(default=None, repr=False)
     weights: dict[str, float] = field(default_factory=dict, repr=False)
     annotation_digest: str | None = field(default=None, repr=False)
+    in_training: bool = False
 
     @classmethod
     def of(cls, values: ArrayLike, form: str | None = None, **details: Any) -> Summary:
@@ -63,6 +65,11 @@ class Summary:
             array = np.atleast_1d(array.squeeze())
         sampled = details.get("picks") is not None or details.get("stride") is not None
         known: Any = form or _tell_form(array, np.asarray(values).dtype == bool, sampled)
+        if form is None and known == "units" and _is_ranking(array):
+            raise SubmodsumError(
+                f"{source} has every number from 0 to {array.size - 1}, in some order. If they are "
+                "scores, give --form scores; if they rank the units, list only the chosen ones."
+            )
         return cls(known, _checked(array, known, source), **details)
 
     @classmethod
@@ -77,6 +84,7 @@ class Summary:
                 "source": source,
                 "video": references.video,
                 "seconds": seconds,
+                "in_training": settings.get("in_training") is True,
             }
             if timed and len(references) == 1 and {"frames", "n_frames", "fps"} <= set(settings):
                 n_frames = int(finite(settings["n_frames"], source).sum())
@@ -287,6 +295,11 @@ def _tell_form(array: np.ndarray, is_boolean: bool, sampled: bool) -> Form:
     if is_boolean or ((repeats or sampled) and np.isin(distinct, (0, 1)).all()):
         return "mask"
     return "scores" if repeats or sampled or (array % 1).any() or (array < 0).any() else "units"
+
+
+def _is_ranking(array: np.ndarray) -> bool:
+    """Of distinct whole numbers. A few may be the first units, in the order chosen."""
+    return array.size >= 20 and array.max() == array.size - 1 and (np.diff(array) < 0).any()
 
 
 def _checked(array: np.ndarray, form: Form, source: str) -> np.ndarray:

@@ -7,7 +7,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.io import h5
 from submodsum.io.annotations.columns import ROLES
 from submodsum.io.features import read_arrays
-from submodsum.io.files import read_json
+from submodsum.io.files import PathLike, read_json
 from submodsum.io.tables import TABLE_SUFFIXES, read_table
 
 
@@ -24,6 +24,16 @@ def spare_handwork(path: Path, but: str | None = None) -> None:
         raise SubmodsumError(
             f"{path} holds {held}, and stays as it is. Name another file with -o, or remove it."
         )
+
+
+def spare_others(path: PathLike, mark: bytes, kind: str) -> None:
+    """Refuse to replace a file, unless it is empty or has this mark near its start."""
+    if Path(path).is_file():
+        with Path(path).open("rb") as file:
+            if (start := file.read(300)) and mark not in start:
+                raise SubmodsumError(
+                    f"{path} is not {kind} of ours, and stays as it is. Name another file with -o."
+                )
 
 
 def _handwork(path: Path, but: str | None) -> str | None:

@@ -57,7 +57,7 @@ def read_methods(
     """By method and video: its summaries. `options` are those of `read_summaries`.
 
     Each path is a method: a file, or a folder whose files are named after the videos. A folder of
-    such files or folders holds several methods.
+    such files or folders holds several methods. Files that are each of another video are one.
     """
     if isinstance(dataset.videos[0], HighlightQuery):
         files = [
@@ -65,7 +65,12 @@ def read_methods(
         ]
         return {name: read_highlight_predictions(f) for name, f in _named(files).items()}
     sources = [source for path in paths for source in _methods_in(Path(path), dataset)]
-    return {name: _by_video(path, dataset, options) for name, path in _named(sources).items()}
+    methods = {name: _by_video(path, dataset, options) for name, path in _named(sources).items()}
+    joined = {video: found for method in methods.values() for video, found in method.items()}
+    is_each_alone = all(len(m) == 1 for m in methods.values()) and all(map(Path.is_file, sources))
+    if is_each_alone and len(joined) == len(methods) > 1:
+        return {"summaries": joined}
+    return methods
 
 
 def _named(paths: Iterable[Path]) -> dict[str, Path]:

@@ -51,15 +51,15 @@ def model_document(model: MixtureModel) -> dict[str, Any]:
         "version": VERSION,
         "submodsum_version": __version__,
         "input": next(name for name, kind in _INPUTS.items() if isinstance(model, kind)),
-        **dict(sorted(fields.items(), key=lambda field: field[0] == "training")),
+        **dict(sorted(fields.items(), key=lambda field: field[0] in ("seen", "training"))),
     }
 
 
-def is_mixture(path: PathLike) -> bool:
+def is_model(path: PathLike) -> bool:
     with contextlib.suppress(SubmodsumError):
         check_format(read_json(path), FORMAT, VERSION, path)
         return True
-    return False
+    return is_network(path)
 
 
 class OwnScores:
@@ -80,7 +80,7 @@ class OwnScores:
         if not self.source.is_dir():
             return self.source
         folder, stem = (self.source / name).parent, Path(name).name
-        files = sorted(path for path in folder.glob("*.*") if path.stem == stem)
+        files = [path for path in folder.glob("*.*") if path.stem.removesuffix(".scores") == stem]
         if len(files) != 1:
             raise SubmodsumError(
                 f"{self.source} has {len(files)} files of scores for {name}. "

@@ -175,11 +175,12 @@ def _from_visiocity(record: dict[str, Any], source: str) -> Summary:
     """Its numbered keys are the chosen units, from 1. Some have only the mask of frames."""
     video = Path(str(record.get("video_name", ""))).stem
     details: dict[str, Any] = {"source": source, "video": video}
-    if units := [key for key in record if key.isdecimal()]:
-        n_units = _count(record["num_snippets"], "num_snippets", source)
-        return Summary.of(finite(units, source) - 1, "units", n_units=n_units, **details)
     fps = parse_fps(record["video_fps"]) if "video_fps" in record else None
     frames = keyshots_to_intervals(Summary.of(record["summary"], "mask", source=source).values)
+    if units := [key for key in record if key.isdecimal()]:
+        details["n_units"] = _count(record["num_snippets"], "num_snippets", source)
+        details["seconds"] = frames / float(fps) if fps and len(frames) else None
+        return Summary.of(finite(units, source) - 1, "units", **details)
     return Summary.of(frames, "frames", fps=fps, **details)
 
 

@@ -28,6 +28,7 @@ FORM_OF = {name: form for form, names in _NAMES.items() for name in names}
 """The form that a heading or key stands for. Where a record has several, the first counts."""
 
 _NUMBERS_AND_SPACE = re.compile(r"[\d\s.+\-eE]+")  # as numpy.savetxt writes
+_RANGE = re.compile(r"(\d[\d:.]*) *(?:-|\N{EN DASH}|-->|to) *(\d[\d.]*:[\d:.]*)")  # 0:10-0:20
 _ROLES = {
     **{role: ROLES[role] for role in ("start", "end", "video")},
     **{form: _NAMES[form] for form in ("scores", "units")},
@@ -43,6 +44,11 @@ def read_summary_table(path: Path, given: dict[str, Any], fps: Fraction | None) 
     if _NUMBERS_AND_SPACE.fullmatch(text):
         rows = [line.split() for line in text.splitlines() if line.strip()]
         return [Summary.of(rows if len(rows) > 1 else _one_line(rows), source=str(path), **given)]
+    if all(ranges := [_RANGE.fullmatch(line.strip()) for line in text.strip().split("\n")]):
+        times = parse_times(
+            [time for match in ranges if match for time in match.groups()], str(path), ","
+        )[0]
+        return [Summary.of(times.reshape(-1, 2), source=str(path), **given)]
     heading, _, column = text.lstrip().replace(",", ".").partition("\n")
     if column_key(heading) in _ROLES["scores"] and _NUMBERS_AND_SPACE.fullmatch(column):
         # In a table of one column, a comma can only be a decimal mark.

@@ -1,7 +1,7 @@
 """Read videos to learn from: an h5 file, a benchmark, or a folder of features and references."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,19 +9,18 @@ from typing import Any
 from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import AnnotationError, SubmodsumError
 from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
-from submodsum.evaluation.selection import spread_scores
 from submodsum.io import features as feature_files
 from submodsum.io import h5
 from submodsum.io.annotations.folders import find_annotations
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.datasets import query_focused
+from submodsum.io.datasets.h5 import frame_scores_of, usual_budget
 from submodsum.io.datasets.read import read_dataset
 from submodsum.io.files import PathLike
 from submodsum.io.references import read_references
 from submodsum.learning.videos import TrainingVideo
 from submodsum.objectives.query import as_words
 
-SHORT_PERCENT = 7  # references up to this long, as generated ones are, are not judged at 15%
 QUERY_PERCENT = 2  # of the shots, rounded down: the length of published query-focused summaries
 
 _FEATURES = re.compile(r"(.+?)(\.features)?\.np[yz]", re.IGNORECASE)
@@ -59,11 +58,8 @@ def read_training_videos(
     if is_egocentric:
         return _of_egocentric(path)
     records = h5.read_h5(path)
-    videos = _from_0_to_1([_of_record(key, record) for key, record in records.items()])
-    longest = max(video.longest_percent for video in videos)
-    if longest <= SHORT_PERCENT and all(r.user_summary is not None for r in records.values()):
-        return [replace(video, budget=f"{longest}%") for video in videos]
-    return videos
+    budget = usual_budget(path, records.values())
+    return _from_0_to_1([replace(_of_record(k, r), budget=budget) for k, r in records.items()])
 
 
 def _from_0_to_1(videos: list[TrainingVideo]) -> list[TrainingVideo]:
@@ -83,12 +79,7 @@ def _from_0_to_1(videos: list[TrainingVideo]) -> list[TrainingVideo]:
 
 def _of_record(key: str, record: h5.VideoRecord) -> TrainingVideo:
     features = feature_files.features_of_record(record)
-    scores, summary = (
-        None if labels is None else spread_scores([labels], features.picks, record.n_frames)
-        for labels in (record.gtscore, record.gtsummary)
-    )
-    summaries = summary if record.user_summary is None else record.user_summary
-    return TrainingVideo.of_frames(features, summaries, scores, key)
+    return TrainingVideo.of_frames(features, record.user_summary, frame_scores_of(record), key)
 
 
 def _of_benchmark(video: LabelledVideo) -> TrainingVideo:
@@ -138,9 +129,9 @@ def _read_folder(
     path: Path, features: PathLike | None, references: PathLike | None, options: ReadOptions
 ) -> list[TrainingVideo]:
     beside = path if path.is_dir() else path.parent
-    tables = _find(Path(features or beside), _FEATURES)
-    summaries = _find(Path(references or beside), _REFERENCES)
     annotations = _annotations(path, options)
+    tables = _given(Path(features or beside), _FEATURES, annotations)
+    summaries = _given(Path(references or beside), _REFERENCES, annotations or tables)
     names = list(annotations or (tables if path.is_dir() else ()))
     if not names:
         raise SubmodsumError(
@@ -174,6 +165,21 @@ def _annotations(path: Path, options: ReadOptions) -> dict[str, Annotation]:
             raise
         return {}
     return {name: draft.build() for file in files for name, draft in file.read(options).items()}
+
+
+def find_features(folder: Path) -> dict[str, Path]:
+    return _find(folder, _FEATURES)
+
+
+def _given(path: Path, pattern: re.Pattern[str], videos: Collection[str]) -> dict[str, Path]:
+    if path.is_dir():
+        return _find(path, pattern)
+    if len(videos) != 1:
+        raise SubmodsumError(
+            f"{path} is one file, but there are {len(videos)} videos. "
+            "Name a folder that has a file for each."
+        )
+    return dict.fromkeys(videos, path)
 
 
 def _find(folder: Path, pattern: re.Pattern[str]) -> dict[str, Path]:

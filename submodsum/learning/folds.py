@@ -114,16 +114,10 @@ def _checked(fold: Fold) -> Fold:
         raise SubmodsumError("There is no video to train on.")
     for tested in fold.test:
         for seen in fold.train + fold.validation:
-            if _same_pictures(tested, seen):
+            if tested is seen or set(tested.digests[:1]) & set(seen.digests[:1]):
                 raise SubmodsumError(
                     f"{tested.name} is tested, but {seen.name} is trained on and has the same "
-                    "features. Leave one of them out."
+                    f"{'annotation' if seen.features is None else 'features'}. "
+                    "Leave one of them out, or give --folds 0 for no test."
                 )
     return fold
-
-
-def _same_pictures(first: TrainingVideo, second: TrainingVideo) -> bool:
-    if first.features is None or second.features is None:
-        return first is second
-    ours, theirs = first.features.rows, second.features.rows
-    return np.array_equal(ours[0], theirs[0]) and np.array_equal(ours, theirs)

@@ -17,6 +17,7 @@ from submodsum.functions.modular import Modular
 from submodsum.learning.appeal import QUERY_CUES, STORY_CUES, Appeal
 from submodsum.learning.ratings import with_ratings
 from submodsum.learning.regression import OWN_SCORES, Regressor
+from submodsum.learning.videos import digest_of
 from submodsum.objectives.matching import expected_matching
 from submodsum.objectives.steering import Words
 from submodsum.objectives.terms import TERM_NAMES, Terms
@@ -32,22 +33,27 @@ LARGEST = 1e30
 class MixtureModel(ABC):
     """`weights` apply to terms that are each divided by the best they reach alone at the budget.
 
-    `budget` is the usual length of the references that it learned from.
+    `budget` is the usual length of the references that it learned from, and `seen` has digests of
+    those videos.
     """
 
     name: str
     weights: dict[str, float]
     normalization: Literal["best_at_budget"] = "best_at_budget"
     budget: str = "15%"
+    seen: tuple[str, ...] = field(default=(), repr=False, compare=False)
     training: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @abstractmethod
     def __call__(self, task: Task) -> list[int]: ...
 
+    def has_seen(self, video: Features | Annotation) -> bool:
+        return digest_of(video) in self.seen
+
     @property
     def identity(self) -> dict[str, Any]:
         """What an output records: the name, and a digest of all that bears on summaries."""
-        content = {name: value for name, value in vars(self).items() if name != "training"}
+        content = {k: value for k, value in vars(self).items() if k not in ("seen", "training")}
         return {"name": self.name, "digest": hashlib.sha256(repr(content).encode()).hexdigest()}
 
     def _check(self, terms: tuple[str, ...], *numbers: float) -> None:

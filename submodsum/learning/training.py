@@ -95,8 +95,9 @@ def check_videos(
     for video in videos:
         if not any(map(len, video.reference_units)):
             raise SubmodsumError(
-                f"{video.name} has no references to learn from. Make them with `submodsum gen-gt` "
-                f"and give --references, or put people's summaries in {video.name}.references.json."
+                f"{video.name} has no references to learn from, or only empty ones. Make them with "
+                "`submodsum gen-gt` and give --references, or add people's summaries, as "
+                f"{video.name}.references.json or as user_summary in an h5 file."
             )
         if model in ON_FEATURES:
             first, features = videos[0].need_features(), video.need_features()
@@ -152,6 +153,7 @@ class _Lesson:
         usual = f"{min(max(round(float(np.mean(shares)), 1), 0.1), longest):g}%"
         return {
             "budget": self.videos[0].budget if is_stated else usual,
+            "seen": tuple(digest for video in self.videos for digest in video.digests),
             "training": {
                 "videos": [video.name for video in self.videos],
                 "references": sum(len(video.references) for video in self.videos),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -113,6 +114,11 @@ class TrainingVideo:
             raise SubmodsumError(f"No unit of {self.name} fits into {length}. Raise --budget.")
         return task
 
+    @cached_property
+    def digests(self) -> list[str]:
+        """That of what a model learns from comes first."""
+        return [digest_of(part) for part in (self.features, self.annotation) if part is not None]
+
     def need_features(self) -> Features:
         if self.features is None:
             raise SubmodsumError(
@@ -198,6 +204,13 @@ class TrainingVideo:
                 )
                 row[:] = (after - before) / timeline.durations
         return shares.round(6)
+
+
+def digest_of(video: Features | Annotation) -> str:
+    """What tells a model that it has learned from this video, under whatever name."""
+    if isinstance(video, Annotation):
+        return video.digest[:16]
+    return hashlib.sha256(np.ascontiguousarray(video.rows, np.float32).data).hexdigest()[:16]
 
 
 def _unit_starts(features: Features) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,6 +15,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.features import Features
 from submodsum.learning.model import FeatureMixture
 from submodsum.learning.regression import with_scores
+from submodsum.learning.videos import digest_of
 from submodsum.neural.examples import as_tensor
 from submodsum.neural.network import Network, network_class
 from submodsum.neural.settings import MAX_STEPS, Settings
@@ -117,10 +117,6 @@ class NeuralScorer:
         self.network.eval()
         with torch.no_grad(), threads_for(features.rows.size):
             yield as_tensor(features.rows)
-
-
-def digest_of(features: Features) -> str:
-    return hashlib.sha256(as_tensor(features.rows).numpy().data).hexdigest()[:16]
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from torch.optim.adamw import adamw
 from submodsum import __version__
 from submodsum.errors import SubmodsumError
 from submodsum.learning.folds import make_fold
-from submodsum.learning.videos import TrainingVideo
+from submodsum.learning.videos import TrainingVideo, digest_of
 from submodsum.neural.examples import Example
 from submodsum.neural.network import Network, network_class
 from submodsum.neural.scorer import (
@@ -25,7 +25,6 @@ from submodsum.neural.scorer import (
     Epoch,
     NeuralScorer,
     choose_device,
-    digest_of,
     threads_for,
 )
 from submodsum.neural.settings import Settings

@@ -12,10 +12,8 @@ from submodsum.video.sizes import stated_size
 
 av = require("av", "video")
 
-SUFFIXES = (  # what counts as a video in a folder
-    *(".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".wmv", ".asf", ".flv", ".ogv"),
-    *(".mpg", ".mpeg", ".vob", ".ts", ".mts", ".m2ts", ".mxf", ".dv", ".y4m", ".h264"),
-)
+# A title that is not UTF-8 is no fault. From version 19, PyAV sees to that and has no such option.
+_LENIENT = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 _BROADCAST = ("mpegts", "mpeg")  # recordings of these may stop anywhere
 
 
@@ -32,7 +30,7 @@ def opened(path: PathLike) -> Iterator[tuple[Any, Any]]:
     try:
         # A playlist or a name with a colon must not send FFmpeg to the network.
         local = {"protocol_whitelist": "file"}
-        container = av.open(str(file.resolve()), container_options=local, metadata_errors="replace")
+        container = av.open(str(file.resolve()), container_options=local, **_LENIENT)
     except av.FFmpegError as error:
         raise SubmodsumError(
             f"{path}: not a video, or one that is cut short or damaged ({error.strerror})."

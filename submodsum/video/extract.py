@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,10 @@ import numpy as np
 from submodsum.errors import SubmodsumError, require
 from submodsum.features import HISTOGRAMS, Features, unit_length
 from submodsum.io.files import PathLike
-from submodsum.io.h5 import natural_key
 from submodsum.parallel import Progress, no_progress
 from submodsum.video.cues import measure_cues
 from submodsum.video.decode import fingerprint
+from submodsum.video.folders import visible_files
 from submodsum.video.network import Network
 from submodsum.video.pictures import Upright
 from submodsum.video.scan import scan_video
@@ -29,20 +28,20 @@ def extract_features(
     path: PathLike,
     *,
     rate: float = 2,
-    every: int | None = None,
+    stride: int | None = None,
     network: Network | str | None = None,
     progress: Progress = no_progress,
 ) -> Features:
-    """Describe `rate` frames a second, by their true times, or else one frame in `every`.
+    """Describe `rate` frames a second, by their true times, or else one frame in `stride`.
 
     A row has the square roots of 64 colour bins and 16 hue bins, and the motion up to the next
     row, unless a `network` makes it. Rows have unit length. The record also has the hard cuts,
     and the cues, which include the plain histograms.
     """
-    if not 0 < rate < math.inf or (every is not None and every < 1):
+    if not 0 < rate < math.inf or (stride is not None and stride < 1):
         raise SubmodsumError("Sample at a rate above 0, or every so many frames, from 1.")
     model = Network(network) if isinstance(network, str) else network
-    sampler = _Sampler(min(rate, 1e6), every, model)
+    sampler = _Sampler(min(rate, 1e6), stride, model)
     scan = scan_video(path, visit=sampler.visit, progress=progress)
     cues, picks = sampler.finish(), np.array(sampler.picks)
     spans = np.diff(picks, append=scan.clock.n_frames)
@@ -55,7 +54,7 @@ def extract_features(
         Path(path).stem,
         model.name if model else HISTOGRAMS,
         cues,
-        {**({"every": every} if every else {"rate": rate}), "digest": fingerprint(path)},
+        {**({"stride": stride} if stride else {"rate": rate}), "digest": fingerprint(path)},
         scan.motion,
     )
 
@@ -81,13 +80,6 @@ def describe_images(folder: PathLike, network: Network | None = None) -> np.ndar
     return unit_length(np.vstack(rows))
 
 
-def visible_files(folder: PathLike, suffixes: Collection[str]) -> list[Path]:
-    """The files of these kinds in a folder, with clip2 before clip10."""
-    paths = (path for path in Path(folder).iterdir() if not path.name.startswith("."))
-    chosen = [path for path in paths if path.suffix.lower() in suffixes and not path.is_dir()]
-    return sorted(chosen, key=lambda path: natural_key(path.name))
-
-
 def _histogram_rows(cues: dict[str, np.ndarray]) -> np.ndarray:
     # With square roots, a few large bins do not drown the rest: distances are Hellinger's.
     return unit_length(np.column_stack([cues["colour"] ** 0.5, cues["hue"] ** 0.5, cues["motion"]]))
@@ -96,16 +88,16 @@ def _histogram_rows(cues: dict[str, np.ndarray]) -> np.ndarray:
 class _Sampler:
     """Picks frames as they pass, and describes them a batch at a time."""
 
-    def __init__(self, rate: float, every: int | None, network: Network | None) -> None:
+    def __init__(self, rate: float, stride: int | None, network: Network | None) -> None:
         self.picks: list[int] = []
-        self._rate, self._every, self._network = rate, every, network
+        self._rate, self._stride, self._network = rate, stride, network
         self._due = 0.0
         self._resizers: list[Upright] = []
         self._waiting: list[list[np.ndarray]] = []
         self._batches: dict[str, list[np.ndarray]] = defaultdict(list)
 
     def visit(self, number: int, time: float, frame: Any) -> None:
-        if number % self._every if self._every else time + _ROUNDING < self._due:
+        if number % self._stride if self._stride else time + _ROUNDING < self._due:
             return
         self._due = (math.floor((time + _ROUNDING) * self._rate) + 1) / self._rate
         if not self.picks:

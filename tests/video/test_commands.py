@@ -96,7 +96,7 @@ def test_a_bare_table_is_segmented_as_given_and_the_settings_are_saved(ok, here)
 def test_the_h5_fields_of_a_video(ok):
     h5py = pytest.importorskip("h5py")
     write_clip("tiny.mp4", shots([4, 4]))
-    ok("features tiny.mp4 --every 3 -o tiny.h5")
+    ok("features tiny.mp4 --stride 3 -o tiny.h5")
     with h5py.File("tiny.h5") as file:
         fields = {name: np.array(stored).tolist() for name, stored in file["video_1"].items()}
     assert np.shape(fields.pop("features")) == (3, 81)

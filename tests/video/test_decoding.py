@@ -153,3 +153,9 @@ def test_a_file_without_its_last_few_bytes_is_refused(name, tmp_path):
 
 def test_a_live_recording_states_no_size(tmp_path):
     assert probe_video(write_clip(tmp_path / "a.mkv", 9, options={"live": "1"})).clock.n_frames == 9
+
+
+def test_a_title_that_is_not_utf_8(tmp_path):
+    path = write_clip(tmp_path / "a.mkv", 3, prepare=lambda s: s.metadata.update(title="caf#"))
+    path.write_bytes(path.read_bytes().replace(b"caf#", b"caf\xe9"))
+    assert probe_video(path).clock.n_frames == 3

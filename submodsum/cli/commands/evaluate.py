@@ -57,10 +57,14 @@ def command(
     file, or a folder with a file for each video. A folder of those holds several methods.
     """
     from submodsum.evaluation.compare import evaluate
+    from submodsum.evaluation.datasets import Dataset
+    from submodsum.io import h5
     from submodsum.io.datasets import read_dataset, read_splits
-    from submodsum.io.evaluations import check_suffix, write_evaluation
+    from submodsum.io.evaluations import check_evaluation_output, write_evaluation
     from submodsum.io.methods import read_annotated, read_methods
 
+    if annotation is not None and dataset is None and annotation.suffix.lower() in h5.SUFFIXES:
+        annotation, dataset = None, annotation
     if (annotation is None) == (dataset is None):
         raise click.UsageError("Say what to judge by: give either --annotation or --dataset.")
     if (dataset and references) or (annotation and segments):
@@ -69,13 +73,15 @@ def command(
         )
     shots = None if segments is None or segments in SEGMENTATIONS else Path(segments)
     if output is not None:
-        check_suffix(output)
         inputs = [*summaries, annotation, references, dataset, shots, splits]
         check_new_output(output, [*inputs, *reading_files(reading)])
+        check_evaluation_output(output)
 
     videos: Any
     if dataset is not None:
         videos = read_dataset(dataset, shots, features=False)
+        if reading["video"] is not None:
+            videos = Dataset(videos.name, [videos[reading["video"]]], videos.usual_f_score)
     elif annotation is not None:
         videos = read_annotated(annotation, references, **reading)
     is_own = references is not None and len(summaries) == 1 and references.samefile(summaries[0])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -45,8 +44,10 @@ def command(
     """
     from submodsum.io.features import SUFFIXES, record_of_features, write_features
     from submodsum.io.h5 import write_h5
+    from submodsum.video.folders import named_videos
 
-    videos = _named_videos(source)
+    if not (videos := named_videos(source)):
+        raise click.ClickException(f"{source}: it holds no videos, such as .mp4 or .mkv files.")
     output = output or Path("features" if source.is_dir() else f"{source.stem}.npz")
     if to_folder := output.is_dir() or not output.suffix:
         if output.is_file():
@@ -70,17 +71,6 @@ def command(
         print_json({"output": str(output), **report})
     if unreadable := report["unreadable"]:
         raise click.ClickException("\n".join([f"{len(unreadable)} left out.", *unreadable]))
-
-
-def _named_videos(source: Path) -> dict[str, Path]:
-    from submodsum.video.decode import SUFFIXES
-    from submodsum.video.extract import visible_files
-
-    paths = visible_files(source, SUFFIXES) if source.is_dir() else [source]
-    if not paths:
-        raise click.ClickException(f"{source}: it holds no videos, such as .mp4 or .mkv files.")
-    stems = Counter(path.stem.casefold() for path in paths)
-    return {path.stem if stems[path.stem.casefold()] == 1 else path.name: path for path in paths}
 
 
 def _described(

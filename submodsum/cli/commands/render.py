@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from submodsum.cli.judging import SUMMARY_OPTIONS
 from submodsum.cli.options import FILE
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import progress_bar
@@ -32,9 +33,11 @@ _INDEX = click.IntRange(min=0)
 )
 @click.option("--index", type=_INDEX, default=0, help="Which summary of the file, from 0.")
 @click.option("--annotation", type=FILE, help="Gives the times of a summary that lists only units.")
-@click.option("--form", help="What bare numbers are: units, intervals, frames, mask or scores.")
-@click.option("--stride", type=click.IntRange(min=1), help="The frames per score or mask value.")
-@click.option("--budget", default="15%", show_default=True, help="The length, if given scores.")
+@SUMMARY_OPTIONS["form"]
+@SUMMARY_OPTIONS["stride"]
+@click.option(
+    "--budget", help="The length, if given scores.  [default: 15%, or 5% of an annotation]"
+)
 @click.option(
     "--audio-track",
     "audio_tracks",
@@ -54,7 +57,7 @@ def command(
     annotation: Path | None,
     form: str | None,
     stride: int | None,
-    budget: str,
+    budget: str | None,
     audio_tracks: tuple[int, ...],
     no_audio: bool,
     max_height: int | None,
@@ -81,6 +84,7 @@ def command(
         timeline = read_annotation(annotation, **reading).timeline
     if references is not None and (timeline is None or references.time_unit == "seconds"):
         check_same_video(video, references, any_name)
+    budget = budget or ("15%" if timeline is None else "5%")  # as `evaluate` has it
     with progress_bar("Reading frames") as progress:
         ranges = frame_ranges(video, summary, timeline, budget, progress)
 

@@ -21,7 +21,9 @@ _OURS = b'<meta name="generator" content="submodsum '
     type=PATH,
     help="A file or a folder.  [default: a SUMMARY file that holds several, or else new ones]",
 )
-@click.option("-o", "--output", type=FILE, help="The page to write.  [default: report.html]")
+@click.option(
+    "-o", "--output", type=FILE, default="report.html", show_default=True, help="The page."
+)
 @click.option(
     "--plots",
     type=click.Path(file_okay=False, path_type=Path),
@@ -33,7 +35,7 @@ def command(
     files: tuple[Path, ...],
     annotation: Path | None,
     references: Path | None,
-    output: Path | None,
+    output: Path,
     plots: Path | None,
     reading: dict[str, Any],
     parsing: dict[str, Any],
@@ -41,6 +43,7 @@ def command(
 ) -> None:
     """Write one HTML page about a video's references and summaries. It works offline."""
     from submodsum.errors import require
+    from submodsum.io.handwork import spare_others
     from submodsum.io.methods import read_annotated, read_methods
     from submodsum.report.content import Report
     from submodsum.report.page import write_report
@@ -49,8 +52,10 @@ def command(
         if not files:
             raise click.UsageError("Name the video's annotation.")
         annotation, files = files[0], files[1:]
-    output = output or _default_output()
     check_new_output(output, [annotation, references, *files, *reading_files(reading)])
+    spare_others(output, _OURS, "a report")
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(f"{output}: a report's name ends in .html. For PDF, add --plots.")
     if plots is not None:
         require("matplotlib", "plot")
 
@@ -78,20 +83,11 @@ def command(
         _save_plots(report, plots)
 
 
-def _default_output() -> Path:
-    path = Path("report.html")
-    if path.is_file():
-        with path.open("rb") as file:
-            if _OURS not in file.read(1000):
-                raise click.ClickException(f"{path} exists, and is not ours. Name another with -o.")
-    return path
-
-
 def _save_plots(report: Any, folder: Path) -> None:
     from submodsum.io.files import replacing
     from submodsum.report import plots
 
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     figures = {
         "timeline": plots.plot_timeline(report),
         "front": plots.plot_front(report),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +13,8 @@ from submodsum.cli.generating import avoid_option, model_option, parse_weights, 
 from submodsum.cli.options import FILE, json_option, seed_option
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.segmenting import sampling_options, segmenting_options
-from submodsum.cli.terminal import note, print_json, print_table
+from submodsum.cli.sources import find_many, is_annotation, load_one
+from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 from submodsum.cli.videos import (
     RENDERED,
     check_outputs,
@@ -22,10 +25,12 @@ from submodsum.cli.videos import (
 
 if TYPE_CHECKING:
     from submodsum.annotations.model import Annotation
+    from submodsum.cli.sources import Loader
     from submodsum.features import Features
     from submodsum.references.model import References
     from submodsum.summarizers.interface import Summarizer
 
+PATH = click.Path(path_type=Path)
 METHODS = (
     *("mixture", "uniform", "random", "k-means", "k-medoids", "vsumm1", "vsumm2"),
     *("interestingness", "co-archetypes", "dr-dsn", "dpp"),
@@ -40,15 +45,16 @@ _METHOD_OF = {
 
 
 @click.command()
-@click.argument("source", metavar="INPUT", type=FILE)
+@click.argument("source", metavar="INPUT", type=PATH)
 @click.option(
     "-o",
     "--output",
     "outputs",
-    type=FILE,
+    type=PATH,
     multiple=True,
     help="The summary (.json), a video (.mp4, .mov, .mkv, .webm), a storyboard (.png, .jpg) or "
-    "a timeline (.otio, .edl). May be repeated.  [default: NAME.summary.json]",
+    "a timeline (.otio, .edl). May be repeated. For several videos: a folder.  "
+    "[default: NAME.summary.json, or summaries/METHOD]",
 )
 @click.option("--method", type=click.Choice(METHODS, False), help="[default: mixture]")
 @click.option(
@@ -57,7 +63,7 @@ _METHOD_OF = {
 @model_option
 @click.option(
     "--scores",
-    type=FILE,
+    type=PATH,
     help="For a mixture model: your own score for each row or frame, or a trained network.",
 )
 @query_option
@@ -98,7 +104,7 @@ def command(
     reading: dict[str, Any],
     **for_method: Any,
 ) -> None:
-    """Summarize a video, a feature file, one video of an h5 file, or an annotation.
+    """Summarize a video, a feature file or an annotation; or all those of a folder or an h5 file.
 
     With --json, files are written only if -o is given.
     """
@@ -109,36 +115,40 @@ def command(
     trained = _trained(model, scores, method, for_method)
     length = Budget.parse(budget or getattr(trained, "budget", "15%"))
     method = _method(method, for_method) if trained is None else trained.name
-    if not outputs and not as_json:
-        outputs = (Path(f"{source.stem}.summary.json"),)
     examples = [path for pair in for_method["example"] for path in pair]
-    check_outputs(
-        outputs, (".json", *RENDERED), [source, model, scores, *examples, *reading_files(reading)]
-    )
+    inputs = [source, model, scores, *examples, *reading_files(reading)]
+    load = partial(load_one, sampling=sampling, implied=_sampling(trained))
+    own_scores = None if scores is None else _own_scores(scores)
+
+    def summary_of(content: Features | Annotation) -> References:
+        if own_scores is not None:
+            content = own_scores(content)
+        summarizer = _summarizer(method, trained, content, sampling, **for_method)
+        summary = summarize(content, summarizer, length, segments=segmenter, seed=seed)
+        summary.settings.update(method=method, **_recorded(for_method))
+        if trained is not None:
+            summary.settings["model"] = getattr(trained, "identity", {"name": method})
+            summary.settings["in_training"] = trained.has_seen(content)
+        return summary
+
+    by_concepts = hasattr(trained, "focused") or bool(for_method["query"] or for_method["avoid"])
+    if many := find_many(source, load, reading, by_concepts):
+        name = method if model is None else model.stem.removesuffix(".model")
+        folder = _folder(outputs or (() if as_json else (Path("summaries", name),)), source)
+        _summarize_many(many, summary_of, folder, inputs, as_json)
+        return
+
+    check_outputs(outputs, (".json", *RENDERED), inputs)
     rendered = [output for output in outputs if output.suffix.lower() in RENDERED]
-    is_annotation = _is_annotation(source, reading)
-    if rendered and (is_annotation or is_feature_file(source)):
+    if rendered and (is_annotation(source, reading) or is_feature_file(source)):
         raise click.UsageError(
             f"{source} has no pictures. Write a .json summary, and then run: submodsum render"
         )
-
-    content: Features | Annotation
-    if is_annotation:
-        from submodsum.io.annotations.read import read_annotation
-
-        content = read_annotation(source, **reading)
-    else:
-        sampling = sampling if is_feature_file(source) else _sampling(trained) | sampling
-        content = load_features(source, sampling, reading["video"], reading["fps"])
-        if scores is not None:
-            from submodsum.io.models import OwnScores
-
-            content = OwnScores(scores).attach(content, content.video)
-    summarizer = _summarizer(method, trained, content, sampling, **for_method)
-    summary = summarize(content, summarizer, length, segments=segmenter, seed=seed)
-    summary.settings.update(method=method, **_recorded(for_method))
-    if model is not None:
-        summary.settings["model"] = getattr(trained, "identity", {"name": method})
+    content = load(source, reading)
+    if not outputs and not as_json:
+        outputs = (_default_output(source, reading["video"] and content.video),)
+        check_outputs(outputs, (".json",), inputs)
+    summary = summary_of(content)
 
     if rendered:
         from submodsum.video.probe import probe_video
@@ -154,6 +164,56 @@ def command(
         print_json(references_document(summary))
     else:
         _show(summary)
+
+
+def _default_output(source: Path, chosen_video: str | None) -> Path:
+    from submodsum.io.annotations.folders import file_name
+
+    name = file_name(chosen_video) if chosen_video else source.stem.removesuffix(".annotation")
+    return Path(f"{name}.summary.json")
+
+
+def _folder(outputs: tuple[Path, ...], source: Path) -> Path | None:
+    if outputs[1:] or any(o.is_file() or o.suffix.lower() in (".json", *RENDERED) for o in outputs):
+        raise click.UsageError(
+            f"{source} holds several videos. Give -o one folder, or choose one video: "
+            f"{'name its file' if source.is_dir() else 'add --video NAME'}."
+        )
+    return next(iter(outputs), None)
+
+
+def _summarize_many(
+    loaders: dict[str, Loader],
+    summary_of: Callable[[Any], References],
+    folder: Path | None,
+    inputs: list[Path | None],
+    as_json: bool,
+) -> None:
+    """Nothing is written until all are made, so that a fault leaves no mix of two runs."""
+    from submodsum.io.references import references_document, write_references
+
+    paths = {name: folder / f"{name}.summary.json" for name in loaders} if folder else {}
+    check_outputs([path for path in paths.values() if path.exists()], (".json",), inputs)
+    summaries: dict[str, References] = {}
+    with progress_bar("Summarizing") as progress:
+        for name, load in loaders.items():
+            summaries[name] = summary_of(load())
+            progress(len(summaries), len(loaders))
+    for name, path in paths.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_references(summaries[name], path)
+    if folder is not None:
+        note(f"Wrote {len(paths)} summaries to {folder}.")
+    if as_json:
+        print_json({name: references_document(summary) for name, summary in summaries.items()})
+
+
+def _own_scores(source: Path) -> Callable[[Any], Features]:
+    from submodsum.features import Features
+    from submodsum.io.models import OwnScores
+
+    scores = OwnScores(source)
+    return lambda video: scores.attach(video, video.video) if isinstance(video, Features) else video
 
 
 def _trained(
@@ -194,12 +254,6 @@ def _method(method: str | None, for_method: dict[str, Any]) -> str:
     if isinstance(for_method["weights"], list):
         raise click.UsageError("Name each term in --weights, as in interest=2,uniformity=1.")
     return method or "mixture"
-
-
-def _is_annotation(source: Path, reading: dict[str, Any]) -> bool:
-    from submodsum.io.annotations.detect import SUFFIXES
-
-    return reading["format"] is not None or source.suffix.lower() in SUFFIXES
 
 
 def _summarizer(

@@ -41,8 +41,8 @@ def _loss(context: click.Context, option: click.Parameter, text: str | None) -> 
     "dr-dsn-sup, sum-gan, sum-gan-dpp or sum-gan-sup.",
 )
 @click.option("-o", "--output", type=FILE, help="The model's file.  [default: DATASET-MODEL, here]")
-@click.option("--features", type=PATH, help="A folder with a feature file for each video.")
-@click.option("--references", type=PATH, help="The folder that gen-gt wrote for these videos.")
+@click.option("--features", type=PATH, help="The feature file, or a folder with one per video.")
+@click.option("--references", type=PATH, help="The file or folder that gen-gt wrote.")
 @click.option(
     "--segments", type=PATH, help="Shots or an h5 file, with features for TVSum or SumMe."
 )
@@ -112,17 +112,21 @@ def command(
     """
     from submodsum.cli.held_out import held_out_document, print_held_out
     from submodsum.io.files import check_output
+    from submodsum.io.models import is_model
     from submodsum.io.training import read_training_videos
     from submodsum.learning.folds import choose_setting, make_fold
     from submodsum.learning.held_out import cross_validate
+    from submodsum.timeline import Budget
 
+    if budget is not None:
+        Budget.parse(budget)
     given = {name: value for name, value in options.items() if value is not None}
     trainer = _trainer(model, seed=seed, **given)
     output = output or Path(f"{dataset.resolve().stem}-{trainer.name}{trainer.suffix}")
     check_output(
         output, [dataset, segments, splits, options["scores"], *extra, *reading_files(reading)]
     )
-    if output.exists() and output.stat().st_size and not trainer.wrote(output):
+    if output.exists() and output.stat().st_size and not is_model(output):
         raise SubmodsumError(f"{output} is not a model, and stays as it is. Name another output.")
 
     videos = read_training_videos(

@@ -1,0 +1,69 @@
+"""The videos that `submodsum summarize` is given: one, or those of a folder or an h5 file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from submodsum.cli.videos import is_feature_file, load_features
+
+if TYPE_CHECKING:
+    from submodsum.annotations.model import Annotation
+    from submodsum.features import Features
+
+    Loader = Callable[[], Features | Annotation]
+
+
+def is_annotation(source: Path, reading: dict[str, Any]) -> bool:
+    from submodsum.io.annotations.detect import SUFFIXES
+
+    return reading["format"] is not None or source.suffix.lower() in SUFFIXES
+
+
+def load_one(
+    source: Path, reading: dict[str, Any], sampling: dict[str, Any], implied: dict[str, Any]
+) -> Features | Annotation:
+    """`implied` is the sampling that a model asks for, which only a video needs."""
+    if is_annotation(source, reading):
+        from submodsum.io.annotations.read import read_annotation
+
+        return read_annotation(source, **reading)
+    sampling = sampling if is_feature_file(source) else implied | sampling
+    return load_features(source, sampling, reading["video"], reading["fps"])
+
+
+def find_many(
+    source: Path, load: Callable[..., Any], reading: dict[str, Any], by_concepts: bool
+) -> dict[str, Loader]:
+    """By name, what loads each video; nothing if the source is one video.
+
+    Of a folder come its feature files, or else its videos, or else its annotations.
+    """
+    from submodsum.io import h5
+    from submodsum.io.annotations.folders import file_name, read_annotations
+    from submodsum.io.training import find_features
+    from submodsum.video.folders import named_videos
+
+    if source.suffix.lower() in h5.SUFFIXES and reading["video"] is None:
+        names = h5.h5_names(source)
+        taken = Counter(name.casefold() for name in names.values())
+        return {
+            file_name(name if taken[name.casefold()] == 1 else key): partial(
+                load, source, reading | {"video": key}
+            )
+            for key, name in names.items()
+            if len(names) > 1
+        }
+    if not source.is_dir():
+        return {}
+    if reading["video"] is not None:
+        raise click.UsageError(f"--video chooses within one file, but {source} is a folder.")
+    if not by_concepts and (files := find_features(source) or named_videos(source)):
+        return {name: partial(load, path, reading) for name, path in files.items()}
+    annotations = read_annotations(source, **reading)
+    return {name: partial(annotations.__getitem__, name) for name in annotations}
