@@ -71,7 +71,7 @@ def study(finished, tmp_path, monkeypatch):
 
 
 def test_the_study_finds_the_goals():
-    rows = rows_of(f"evaluate summaries {JUDGED} --splits splits.json")
+    rows = rows_of(f"evaluate summaries/mixture {JUDGED} --splits splits.json")
     assert rows["mixture"]["measures"]["IMP"] > 1.5 * rows["random"]["measures"]["IMP"]
     with Path("results.csv").open(encoding="utf-8-sig") as file:
         assert "mixture" in {cell for row in csv.reader(file) for cell in row}

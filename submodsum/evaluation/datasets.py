@@ -175,7 +175,7 @@ class Dataset(Generic[Video]):
         names = [video.name for video in self.videos]
         listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
         hint = did_you_mean(name, names)
-        return f"There is no video {name!r} in {self.name}, which has {listed}.{hint}"
+        return f"There is no video {name[:80]!r} in {self.name}, which has {listed}.{hint}"
 
     def _find(self, name: str) -> Video | None:
         exact, loose = self._index

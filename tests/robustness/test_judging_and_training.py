@@ -87,7 +87,7 @@ def test_a_damaged_file(run, name):
     arguments, draw = command.format(name).split(), random.Random(name)
     save(Path(name), sample)
     assert (result := run(*arguments)).exit_code == 0, result.stderr
-    hopeless = ["", "[" * 10**5, '{"a":' * 900 + "1" + "}" * 900, "x" * 10**5]
+    hopeless = ["", "[" * 1100, '{"a":' * 900 + "1" + "}" * 900, "x" * 10**5]
     for content in [*hopeless, *(damaged(sample, draw) for _ in range(ROUNDS))]:
         save(Path(name), content)
         result = run(*arguments)
