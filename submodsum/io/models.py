@@ -37,7 +37,10 @@ def read_model(path: PathLike) -> MixtureModel | NeuralScorer:
     check_format(document, FORMAT, VERSION, path)
     if str(document.get("input")) not in _INPUTS:
         raise SubmodsumError(f'{path}: "input" must be "features" or "annotation".')
-    return conform(document, _INPUTS[document["input"]], path)
+    try:
+        return conform(document, _INPUTS[document["input"]], path)
+    except SubmodsumError as error:  # the model's own checks end their sentences themselves
+        raise SubmodsumError(str(error).rstrip(".") + ".") from error
 
 
 def write_model(model: MixtureModel, path: PathLike) -> None:

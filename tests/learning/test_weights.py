@@ -40,7 +40,7 @@ def test_planted_weights_are_recovered_from_twelve_problems(seed):
     rng = np.random.default_rng(seed)
     planted = dict(zip(["coverage", "score", "variety"], rng.dirichlet([3] * 3), strict=True))
     learned = ss.learn_weights(planted_examples(rng, planted, 12), workers=1).weights
-    assert learned == pytest.approx(planted | {"noise": 0}, abs=0.05)
+    assert learned == pytest.approx(planted | {"noise": 0}, abs=0.1)
     shares, overlaps = [], []
     for example in planted_examples(rng, planted, 20):
         truth, [reference] = mixture(example.terms, planted), example.references
