@@ -87,7 +87,7 @@ def _extra_memory(job: Callable[[], object]) -> float | None:
         return None
     before = peak_mib()
     job()
-    return peak_mib() - before
+    return max(round(peak_mib() - before), 0)
 
 
 # A child's peak starts at its parent's size, so a small process has to stand in between.

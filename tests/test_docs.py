@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from docs.generate_reference import PAGES as PAGE_MAKERS
 from submodsum.errors import MissingExtraError
 
 ROOT = Path(__file__).parents[1]
@@ -47,3 +48,12 @@ def test_links_lead_somewhere(page):
         r"\]\((?!https?:)([^)#\s]+)", re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
     )
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("file", PAGE_MAKERS)
+def test_the_generated_reference_is_current(file):
+    if file == "api.md":  # it imports every package
+        for extra in ("torch", "av", "sklearn", "matplotlib"):
+            pytest.importorskip(extra)
+    written = (ROOT / "docs" / file).read_text("utf-8")
+    assert written == PAGE_MAKERS[file](), "run: python docs/generate_reference.py"

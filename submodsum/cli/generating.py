@@ -1,14 +1,12 @@
 """The options that say which references to generate."""
 
 import csv
-import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from submodsum.cli.options import FILE, seed_option
+from submodsum.cli.options import FILE, bundle, seed_option
 
 
 def parse_names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
@@ -115,19 +113,12 @@ _OPTIONS = {
 }
 
 
-def generating_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options, and hand them over as `generating`: keywords for `generate_references`."""
+def _with_model_read(values: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
+    return values | {"model": values["model"] and _taste(values["model"], others.get("output"))}
 
-    @functools.wraps(command)
-    def with_generating(**arguments: Any) -> None:
-        generating = {name: arguments.pop(name) for name in _OPTIONS}
-        if generating["model"] is not None:
-            generating["model"] = _taste(generating["model"], arguments.get("output"))
-        command(generating=generating, **arguments)
 
-    for option in reversed(_OPTIONS.values()):
-        option(with_generating)
-    return with_generating
+generating_options = bundle("generating", _OPTIONS, _with_model_read)
+"""Hands over `generating`: keywords for `generate_references`."""
 
 
 def _taste(path: Path, output: str | None) -> Any:

@@ -1,13 +1,11 @@
 """The options of the commands that read summaries and judge them."""
 
-import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from submodsum.cli.options import seed_option
+from submodsum.cli.options import Command, bundle, seed_option
 
 PATH = click.Path(exists=True, path_type=Path)
 
@@ -53,20 +51,14 @@ _JUDGING_OPTIONS = {
 }
 
 
-def judging_options(command: Callable[..., None]) -> Callable[..., None]:
+def judging_options(command: Command) -> Command:
     """Hand over `parsing`, keywords for `read_summaries`, and `judging`, those for `evaluate`."""
 
-    @functools.wraps(command)
-    def with_judging(**arguments: Any) -> None:
-        parsing = {name: arguments.pop(name) for name in SUMMARY_OPTIONS}
-        judging = {name: arguments.pop(name) for name in _JUDGING_OPTIONS}
-        command(
-            parsing=parsing | {"fps": arguments["reading"]["fps"]}, judging=judging, **arguments
-        )
+    def with_fps(values: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
+        return values | {"fps": others["reading"]["fps"]}
 
-    for option in reversed((SUMMARY_OPTIONS | _JUDGING_OPTIONS).values()):
-        option(with_judging)
-    return with_judging
+    with_judging = bundle("judging", _JUDGING_OPTIONS)(command)
+    return bundle("parsing", SUMMARY_OPTIONS, with_fps)(with_judging)
 
 
 def check_new_output(output: Path, inputs: list[Path | None]) -> None:

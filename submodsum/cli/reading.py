@@ -1,12 +1,10 @@
 """The options of every command that reads an annotation."""
 
-import functools
-from collections.abc import Callable
 from typing import Any
 
 import click
 
-from submodsum.cli.options import FILE
+from submodsum.cli.options import FILE, bundle
 
 
 def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
@@ -62,17 +60,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 _NAMES = {flag: flag[2:].replace("-", "_") for flag in _OPTIONS} | {"--column": "columns"}
 
-
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options, and hand them over as `reading`: keywords for `read_annotation`."""
-
-    @functools.wraps(command)
-    def with_reading(**arguments: Any) -> None:
-        command(reading={name: arguments.pop(name) for name in _NAMES.values()}, **arguments)
-
-    for flag, settings in reversed(_OPTIONS.items()):
-        click.option(flag, _NAMES[flag], **settings)(with_reading)
-    return with_reading
+reading_options = bundle(
+    "reading", {name: click.option(flag, name, **_OPTIONS[flag]) for flag, name in _NAMES.items()}
+)
+"""Hands over `reading`: keywords for `read_annotation`."""
 
 
 def reading_files(reading: dict[str, Any]) -> list[Any]:

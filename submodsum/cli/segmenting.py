@@ -1,12 +1,10 @@
 """The options of the commands that sample and segment a video."""
 
-import functools
-from collections.abc import Callable
 from typing import Any
 
 import click
 
-Command = Callable[..., None]
+from submodsum.cli.options import Decorator, bundle
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 _METHODS = click.Choice(["cuts", "uniform", "kts", "superframes", "group-lasso"], False)
@@ -21,43 +19,42 @@ _SEGMENTING: dict[str, tuple[Any, str]] = {
 }
 
 
-def segmenting_options(flag: str) -> Callable[[Command], Command]:
+def segmenting_options(flag: str) -> Decorator:
     """Add `flag` for the method, and its settings. Hands over `segmenter`, or None for none."""
-
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def with_segmenter(**arguments: Any) -> None:
-            from submodsum.segmentation.methods import Segmenter
-
-            given = {name: arguments.pop(name) for name in _SEGMENTING}
-            given["method"] = arguments.pop("segmentation")
-            settings = {name: value for name, value in given.items() if value is not None}
-            command(segmenter=Segmenter(**settings) if settings else None, **arguments)
-
-        for name, (kind, text) in reversed(_SEGMENTING.items()):
-            click.option("--" + name.replace("_", "-"), type=kind, help=text)(with_segmenter)
-        text = "How to segment.  [default: cuts, which are hard cuts or those in the file]"
-        return click.option(flag, "segmentation", type=_METHODS, help=text)(with_segmenter)
-
-    return decorate
+    text = "How to segment.  [default: cuts, which are hard cuts or those in the file]"
+    options = {"segmentation": click.option(flag, "segmentation", type=_METHODS, help=text)}
+    for name, (kind, text) in _SEGMENTING.items():
+        options[name] = click.option("--" + name.replace("_", "-"), type=kind, help=text)
+    return bundle("segmenter", options, _segmenter)
 
 
-def sampling_options(command: Command) -> Command:
-    """Add the options, and hand them over as `sampling`: keywords for `extract_features`."""
+def _segmenter(values: dict[str, Any], _: dict[str, Any]) -> Any:
+    from submodsum.segmentation.methods import Segmenter
 
-    @click.option("--rate", type=_POSITIVE, help="Frames to describe per second.  [default: 2]")
-    @click.option("--stride", type=click.IntRange(min=1), help="Or describe one frame in so many.")
-    @click.option(
+    values["method"] = values.pop("segmentation")
+    settings = {name: value for name, value in values.items() if value is not None}
+    return Segmenter(**settings) if settings else None
+
+
+def _sampling(values: dict[str, Any], _: dict[str, Any]) -> dict[str, Any]:
+    if values["rate"] and values["stride"]:
+        raise click.UsageError("Give --rate or --stride, not both.")
+    return {name: value for name, value in values.items() if value}
+
+
+_SAMPLING = {
+    "rate": click.option(
+        "--rate", type=_POSITIVE, help="Frames to describe per second.  [default: 2]"
+    ),
+    "stride": click.option(
+        "--stride", type=click.IntRange(min=1), help="Or describe one frame in so many."
+    ),
+    "network": click.option(
         "--network",
         metavar="NAME",
         help="Describe frames by a pretrained network, such as timm/resnet18.a1_in1k.  "
         "[default: histograms and motion]",
-    )
-    @functools.wraps(command)
-    def with_sampling(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in ("rate", "stride", "network")}
-        if given["rate"] and given["stride"]:
-            raise click.UsageError("Give --rate or --stride, not both.")
-        command(sampling={name: value for name, value in given.items() if value}, **arguments)
-
-    return with_sampling
+    ),
+}
+sampling_options = bundle("sampling", _SAMPLING, _sampling)
+"""Hands over `sampling`: keywords for `extract_features`."""

@@ -55,7 +55,12 @@ class DPP:
             return []
         if size is None:
             return sorted(maximize(self._volume, self.n, method="lazy", stop="zero").items)
-        return sorted(maximize(self._volume, self._checked(size), None, "lazy", stop="never").items)
+        items = []
+        if isinstance(size, int | np.integer) and size > 0:
+            items = maximize(self._volume, size, method="lazy", stop="never").items
+        if len(items) != size:  # only now is the rank, which takes cubic time, worth finding
+            self._checked(size)
+        return sorted(items)
 
     @cached_property
     def _volume(self) -> LogDeterminant:
