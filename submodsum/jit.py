@@ -4,7 +4,6 @@ import contextlib
 import functools
 import hashlib
 import logging
-import secrets
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -69,8 +68,7 @@ def source_digest(module: str) -> str:
         if numba.extending.is_jitted(value) and value.__module__ != module
     }
     parts = [source_digest(other).encode() for other in sorted(imported)]
-    for file in (__file__, namespace.get("__file__")):
-        parts.append(Path(file).read_bytes() if file else secrets.token_bytes())
+    parts += [Path(file).read_bytes() for file in (__file__, namespace["__file__"])]
     return hashlib.sha256(b"".join(parts)).hexdigest()[:10]
 
 

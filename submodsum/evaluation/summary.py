@@ -299,7 +299,7 @@ def _tell_form(array: np.ndarray, is_boolean: bool, sampled: bool) -> Form:
 
 def _is_ranking(array: np.ndarray) -> bool:
     """Of distinct whole numbers. A few may be the first units, in the order chosen."""
-    return array.size >= 20 and array.max() == array.size - 1 and (np.diff(array) < 0).any()
+    return bool(array.size >= 20 and array.max() == array.size - 1 and (np.diff(array) < 0).any())
 
 
 def _checked(array: np.ndarray, form: Form, source: str) -> np.ndarray:

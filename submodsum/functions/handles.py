@@ -137,7 +137,10 @@ def _fields_at(_: Any, handle: Any, layout_name: Any) -> Any:
 @functools.cache
 def _entry_point(state_class: type, kinds: tuple[tuple[np.dtype, int], ...]) -> Any:
     """The compiled methods of a state class, for fields of these dtypes and dimensions."""
-    sources = source_digest(state_class.__module__) + source_digest(__name__)
+    # A state from elsewhere may have no source file by which to tell stale machine code.
+    is_ours = state_class.__module__.startswith("submodsum.")
+    own_source = source_digest(state_class.__module__) if is_ours else f"{id(state_class):x}"
+    sources = own_source + source_digest(__name__)
     fields = "".join(f"{dtype.char}{ndim}" for dtype, ndim in kinds)
     name = f"{state_class.__name__}_{sources}_{fields}"
     scalars = [(numba.from_dtype(dtype), ndim) for dtype, ndim in kinds]
@@ -163,7 +166,7 @@ def _entry_point(state_class: type, kinds: tuple[tuple[np.dtype, int], ...]) -> 
 
     entry.__qualname__ = name
     try:
-        return numba.cfunc(_ENTRY, cache=True, **NO_ALLOCATION)(entry)
+        return numba.cfunc(_ENTRY, cache=is_ours, **NO_ALLOCATION)(entry)
     except RuntimeError:  # no folder is writable
         return numba.cfunc(_ENTRY, **NO_ALLOCATION)(entry)
 
