@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-ROUNDS = 8
 DRAWS = 12
 FIRST_RADIUS = 0.25
 SHRINKING = 0.8
@@ -19,6 +18,7 @@ def refined(
     start: np.ndarray,
     losses_of: Callable[[np.ndarray], np.ndarray],
     is_open: np.ndarray,
+    rounds: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Draw weights around the mean of the best so far, in a shrinking radius.
@@ -28,7 +28,7 @@ def refined(
     """
     centre = start / start.sum()
     points, losses = centre[None], losses_of(centre[None])
-    for radius in FIRST_RADIUS * SHRINKING ** np.arange(ROUNDS):
+    for radius in FIRST_RADIUS * SHRINKING ** np.arange(rounds):
         steps = rng.normal(0, radius, (DRAWS // 2, len(centre))) * is_open
         # Steps in square roots are small near 0, where a little weight already matters.
         drawn = np.maximum(np.sqrt(centre) + np.vstack([steps, -steps]) / 2, 0) ** 2

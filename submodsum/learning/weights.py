@@ -22,6 +22,8 @@ PASSES = 30
 PATIENCE = 6
 CONVERGED = 1e-3  # the share of the objective that a further pass could still remove
 RANDOM_SETS = 8
+ROUNDS = 8  # of the refinement
+CLOSE = 0.3  # an F1 loss below which the references are nearly reproduced, and finer rounds pay
 
 
 class Pass(NamedTuple):
@@ -93,7 +95,9 @@ def learn_weights(
         if run.planes.objective(point, shares) >= (1 - CONVERGED) * objective:
             break
     if refine and run.history[run.best].training_loss and np.count_nonzero(run.scales) > 1:
-        run.record(refined(run.points[run.best], run.training_losses, run.scales > 0, rng), None)
+        is_close = loss == "f1" and run.history[run.best].training_loss < CLOSE
+        start, rounds = run.points[run.best], ROUNDS * (2 if is_close else 1)
+        run.record(refined(start, run.training_losses, run.scales > 0, rounds, rng), None)
     progress(passes + 1, passes + 1)
     return LearnedWeights(run.history[run.best].weights, run.history, run.best)
 
