@@ -71,22 +71,22 @@ def study(finished, tmp_path, monkeypatch):
 
 
 def test_the_study_finds_the_goals():
-    rows = rows_of(f"evaluate summaries/mixture {JUDGED} --splits splits.json")
-    assert rows["mixture"]["measures"]["IMP"] > 1.5 * rows["random"]["measures"]["IMP"]
+    rows = rows_of(f"evaluate summaries/learned {JUDGED} --splits splits.json")
+    assert rows["learned"]["measures"]["IMP"] > 1.5 * rows["random"]["measures"]["IMP"]
     with Path("results.csv").open(encoding="utf-8-sig") as file:
-        assert "mixture" in {cell for row in csv.reader(file) for cell in row}
+        assert "learned" in {cell for row in csv.reader(file) for cell in row}
     assert "trained on" not in Path("results.tex").read_text()
-    assert '"mixture"' in Path("report.html").read_text("utf-8")
-    [summary] = json.loads(Path("summaries/mixture/match_5.summary.json").read_text())["references"]
+    assert '"learned"' in Path("report.html").read_text("utf-8")
+    [summary] = json.loads(Path("summaries/learned/match_5.summary.json").read_text())["references"]
     with clips.av.open("match_5.summary.mp4") as video:
         frames = video.streams.video[0].frames
     assert frames == 4 * np.diff(summary["segments"]).sum()
 
 
 def test_the_h5_file_gives_the_figures_of_the_folders():
-    by_time = rows_of(f"evaluate summaries/mixture {JUDGED}")
-    by_frames = rows_of("evaluate summaries/mixture --annotation study.h5")
-    for name in ("mixture", "references"):
+    by_time = rows_of(f"evaluate summaries/learned {JUDGED}")
+    by_frames = rows_of("evaluate summaries/learned --annotation study.h5")
+    for name in ("learned", "references"):
         assert by_frames[name]["measures"]["F-mean"] == pytest.approx(
             by_time[name]["measures"]["AF1"]
         )
@@ -101,7 +101,7 @@ def test_a_model_is_known_on_the_videos_that_it_learned_from():
 
 def test_each_form_of_the_videos_gives_the_same_summaries():
     def segments(source):
-        printed = json.loads(ok(f"summarize {source} --model mixture.json --json").stdout)
+        printed = json.loads(ok(f"summarize {source} --model learned.json --json").stdout)
         return {name: summary["references"][0]["segments"] for name, summary in printed.items()}
 
     assert segments("videos") == segments("features")
@@ -118,7 +118,7 @@ def test_single_summaries_are_named_after_their_videos_and_count_as_one_method()
 
 def test_one_video_trains_with_its_files_and_any_model_gives_way_to_another():
     shutil.copy("references/match_1.references.json", "references.json")
-    shutil.copy(next(Path().glob("*.safetensors"), "mixture.json"), "model")
+    shutil.copy(next(Path().glob("*.safetensors"), "learned.json"), "model")
     files = "--features features/match_1.npz --references references.json --workers 1"
     ok(f"train annotations/match_1.annotation.json {files} -o model")
     assert json.loads(Path("model").read_text())["training"]["references"] == 4
@@ -138,3 +138,41 @@ def test_a_reference_in_visiocitys_form_renders_without_its_annotation():
     ok("gen-gt annotations/match_1.annotation.json -n 1")
     ok("render videos/match_1.mp4 references.json -o ours.edl")
     assert Path("theirs.edl").read_text() == Path("ours.edl").read_text()
+
+
+@pytest.mark.parametrize("pattern", ["references/{}.references.json", "features/{}.npz"])
+def test_files_of_another_video_are_not_trained_on(pattern):
+    shutil.copy(pattern.format("match_1"), pattern.format("match_2"))
+    result = attempt("train annotations --features features --references references")
+    assert "is of 'match_1', not 'match_2'" in result.stderr
+
+
+def test_peoples_spreadsheets_of_some_videos_give_references_for_the_others():
+    def crowds(number):
+        header, *rows = Path(f"sheets/match_{number}.csv").read_text().splitlines()
+        return [header, *(row for row in rows if row.endswith("crowd"))]
+
+    for number in (1, 2, 3):
+        Path(f"people/match_{number}").mkdir(parents=True)
+        Path(f"people/match_{number}/one.csv").write_text("\n".join(crowds(number)[:4]))
+    result = ok("train sheets --references people --model ratings --folds 0 --epochs 3 -o taste")
+    assert "left out: 2, such as match_4" in result.stderr
+    ratings = json.loads(Path("taste").read_text())["ratings"]
+    assert max(ratings, key=ratings.get) == "crowd"
+    ok("gen-gt sheets/match_4.csv --model taste -n 1")
+
+
+def test_references_typed_by_hand_need_no_segments():
+    document = json.loads(Path("references/match_1.references.json").read_text())
+    document["references"] = [{"units": each["units"]} for each in document["references"]]
+    Path("typed.json").write_text(json.dumps(document))
+    line = "evaluate summaries/learned --annotation annotations/match_1.annotation.json"
+    assert rows_of(f"{line} --references typed.json") == rows_of(f"{line} --references references")
+    assert "annotation" in attempt("render videos/match_1.mp4 typed.json").stderr
+
+
+def test_references_for_a_query_do_not_mix_with_the_general_ones():
+    before = rows_of(f"evaluate summaries/learned {JUDGED}")
+    source = "annotations/match_1.annotation.json"
+    ok(f"gen-gt {source} -n 2 --query crowd -o references/match_1.crowd.references.json")
+    assert rows_of(f"evaluate summaries/learned {JUDGED}") == before

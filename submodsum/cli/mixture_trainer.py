@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from submodsum.errors import warn
 from submodsum.io import models
 from submodsum.learning.folds import Fold, Videos
 from submodsum.learning.model import MixtureModel
@@ -32,8 +33,10 @@ class MixtureTrainer:
 
     def adapt(self, videos: Videos) -> Videos:
         if self.name in ON_ANNOTATIONS:
-            return [replace(v, features=None) if v.annotation else v for v in videos]
-        if self.scores is None:
+            videos = [replace(v, features=None) if v.annotation else v for v in videos]
+        if all(video.features is None for video in videos):
+            return _summarized(videos)
+        if self.scores is None or self.name in ON_ANNOTATIONS:
             return videos
         return [replace(v, features=self.scores.attach(v.need_features(), v.name)) for v in videos]
 
@@ -65,3 +68,12 @@ class MixtureTrainer:
 
     def document(self, model: MixtureModel) -> dict[str, Any]:
         return {"preset": model.name, "weights": model.weights, "training": model.training}
+
+
+def _summarized(videos: Videos) -> Videos:
+    """People's taste is learned from the few videos of a folder that they have summarized."""
+    others = [video.name for video in videos if not len(video.references)]
+    if len(others) in (0, len(videos)):
+        return videos
+    warn(f"Videos without references are left out: {len(others)}, such as {others[0]}.")
+    return [video for video in videos if len(video.references)]

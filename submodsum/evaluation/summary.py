@@ -47,6 +47,7 @@ class Summary:
     weights: dict[str, float] = field(default_factory=dict, repr=False)
     annotation_digest: str | None = field(default=None, repr=False)
     in_training: bool = False
+    for_query: bool = False
 
     @classmethod
     def of(cls, values: ArrayLike, form: str | None = None, **details: Any) -> Summary:
@@ -79,12 +80,13 @@ class Summary:
         source = source or "the references"
         for reference in references:
             timed = references.time_unit == "seconds"
-            seconds = join_intervals(reference.segments) if timed else None
+            seconds = join_intervals(reference.segments) if timed and reference.segments else None
             details: dict[str, Any] = {
                 "source": source,
                 "video": references.video,
                 "seconds": seconds,
                 "in_training": settings.get("in_training") is True,
+                "for_query": bool(settings.get("query")),
             }
             if timed and len(references) == 1 and {"frames", "n_frames", "fps"} <= set(settings):
                 n_frames = int(finite(settings["n_frames"], source).sum())
@@ -114,7 +116,7 @@ class Summary:
             clock = clock if clock.fps else Clock(n, self.fps)
             times = self.values if self.seconds is None else self.seconds
             ranges = clock.frames(self._within(times, clock.duration, TIME_TOLERANCE, "{:g} s"))
-        elif self.n_units is None and lengths is None:
+        elif lengths is None and self.n_units not in (n, n if picks is None else len(picks)):
             raise self._error("lists units, but the video has none. Give its annotation.")
         else:
             count = self.n_units or len(lengths if lengths is not None else ())
@@ -214,7 +216,7 @@ class Summary:
         if not timeline.timed or (fps := self.fps or timeline.fps) is None:
             raise self._error(
                 f"has {self._count}, but the video has {len(timeline)} units. "
-                "If they count frames, give --fps, and an annotation with times."
+                "If they count frames, give --fps, any --stride, and an annotation with times."
             )
         return fps
 

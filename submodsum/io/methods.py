@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset, HighlightQuery, name_key
 from submodsum.evaluation.summary import Summary
@@ -28,27 +29,36 @@ def read_annotated(
     Without `references`, people's summaries are taken from VISIOCITY's `allHumanSummaries/<video>`
     beside each annotation, where there are any.
     """
-    root = Path(annotation)
-    annotations = read_annotations(root, **reading)
+    annotations = read_annotations(annotation, **reading)
+    videos = with_references(annotations, Path(annotation), references, reading.get("fps"))
+    if references is not None and (missing := [v.name for v in videos if not v.references]):
+        raise SubmodsumError(f"{references} has no references of {missing[0]}, in {annotation}.")
+    return Dataset(str(annotation), videos)
+
+
+def with_references(
+    annotations: dict[str, Annotation], root: Path, references: PathLike | None, fps: Any
+) -> list[AnnotatedVideo]:
+    """The annotations that were read from `root`, each with the summaries that it has, if any."""
     repeats = Counter(a.video for a in annotations.values())
     videos = [
         AnnotatedVideo(name, a, key=a.video if repeats[a.video] == 1 else "")
         for name, a in annotations.items()
     ]
-    dataset, fps = Dataset(str(annotation), videos), reading.get("fps")
     if references is not None:
-        found = _by_video(Path(references), dataset, {"fps": fps}, spare=True)
-        if missing := [video.name for video in videos if video.name not in found]:
-            raise SubmodsumError(
-                f"{references} has no references of {missing[0]}, in {annotation}."
-            )
-        return Dataset(dataset.name, (replace(v, references=found[v.name]) for v in videos))
+        found = _by_video(Path(references), Dataset(str(root), videos), {"fps": fps}, spare=True)
+        return [replace(video, references=_general(found.get(video.name, []))) for video in videos]
     for index, video in enumerate(videos):
         stem = root / video.name if root.is_dir() else root.with_suffix("")
         if (folder := stem.parent / HUMAN_FOLDER / stem.name).is_dir():
             people = [s for path in summary_files(folder) for s in read_summaries(path, fps=fps)]
             videos[index] = replace(video, references=people, by_people=True)
-    return Dataset(dataset.name, videos)
+    return videos
+
+
+def _general(references: list[Summary]) -> list[Summary]:
+    """Those made for a query may lie in the same folder, and count only if there are no others."""
+    return [summary for summary in references if not summary.for_query] or references
 
 
 def read_methods(

@@ -8,7 +8,7 @@ from typing import Any
 
 from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import AnnotationError, SubmodsumError
-from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
+from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo, name_key
 from submodsum.io import features as feature_files
 from submodsum.io import h5
 from submodsum.io.annotations.folders import find_annotations
@@ -17,6 +17,7 @@ from submodsum.io.datasets import query_focused
 from submodsum.io.datasets.h5 import frame_scores_of, usual_budget
 from submodsum.io.datasets.read import read_dataset
 from submodsum.io.files import PathLike
+from submodsum.io.methods import with_references
 from submodsum.io.references import read_references
 from submodsum.learning.videos import TrainingVideo
 from submodsum.objectives.query import as_words
@@ -39,8 +40,9 @@ def read_training_videos(
 
     In a folder, the video `x` has `x.npz` or `x.npy`, `x.references.json` and an annotation, or
     some of them. Summaries for a query are in `x.ANY.references.json`, whose settings have the
-    `query`. `features` and `references` name other folders to find those in. `reading` has
-    the options of `read_annotation`.
+    `query`. `features` and `references` name other folders to find those in. Annotations may
+    instead have people's summaries, as `read_annotated` finds them. `reading` has the options
+    of `read_annotation`.
     """
     path = Path(dataset)
     for given in (dataset, features, references):
@@ -131,7 +133,8 @@ def _read_folder(
     beside = path if path.is_dir() else path.parent
     annotations = _annotations(path, options)
     tables = _given(Path(features or beside), _FEATURES, annotations)
-    summaries = _given(Path(references or beside), _REFERENCES, annotations or tables)
+    source = Path(references or beside)
+    summaries = {} if annotations and source.is_file() else _given(source, _REFERENCES, tables)
     names = list(annotations or (tables if path.is_dir() else ()))
     if not names:
         raise SubmodsumError(
@@ -142,17 +145,21 @@ def _read_folder(
     if (features or any(matched.values())) and not all(matched.values()):
         name = next(name for name in names if matched[name] is None)
         raise SubmodsumError(f"{features or path} has no {name}.npz. Give each video its features.")
-    videos = []
+    ours = {name: _match(name, summaries, names) for name in names}
+    people = {}
+    if annotations and not any(ours.values()):
+        found = with_references(annotations, path, references, options.fps)
+        people = {video.name: video.references for video in found}
+    videos, keys = [], {name_key(Path(name).name) for name in names}
     for name, table in matched.items():
-        summary = _match(name, summaries, names)
-        videos.append(
-            TrainingVideo.of(
-                name,
-                None if table is None else feature_files.read_features(table, options.fps),
-                annotations.get(name),
-                None if summary is None else read_references(summary),
-            )
-        )
+        annotation, summary = annotations.get(name), ours[name]
+        rows = None if table is None else feature_files.read_features(table, options.fps)
+        chosen = None if summary is None else read_references(summary)
+        own = {name_key(Path(name).name), name_key(annotation.video if annotation else "")}
+        for file, part in ((table, rows), (summary, chosen)):
+            if part is not None and name_key(part.video) in keys - own:
+                raise SubmodsumError(f"{file} is of {part.video!r}, not {name!r}. Rename it.")
+        videos.append(TrainingVideo.of(name, rows, annotation, chosen or people.get(name)))
     others = {name: file for name, file in summaries.items() if name not in matched}
     return [_with_queries(video, others) for video in videos]
 

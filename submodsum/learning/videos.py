@@ -20,7 +20,7 @@ from submodsum.evaluation.selection import (
     scores_to_keyshots,
     segment_means,
 )
-from submodsum.evaluation.summary import Summary
+from submodsum.evaluation.summary import Summary, as_summaries
 from submodsum.features import Clock, Features
 from submodsum.objectives.terms import Terms
 from submodsum.references.model import References
@@ -62,7 +62,7 @@ class TrainingVideo:
         name: str,
         features: Features | None = None,
         annotation: Annotation | None = None,
-        references: References | None = None,
+        references: References | Sequence[Summary] | None = None,
     ) -> TrainingVideo:
         """Put the parts on one time scale, and refuse parts of different videos.
 
@@ -259,10 +259,12 @@ def _check_length(name: str, features: Features, what: str, end: float, slack: f
         )
 
 
-def _intervals(references: References, video: TrainingVideo) -> list[np.ndarray]:
+def _intervals(
+    references: References | Sequence[Summary], video: TrainingVideo
+) -> list[np.ndarray]:
     source = f"A reference of {video.name}"
-    if video.annotation is not None:
-        return [s.intervals(video.timeline) for s in Summary.of_references(references, source)]
+    if video.annotation is not None or not isinstance(references, References):
+        return [s.intervals(video.timeline) for s in as_summaries(references, source)]
     features = video.need_features()
     if features.fps is not None and references.time_unit == "seconds":
         if references.duration is not None:

@@ -19,7 +19,7 @@ class Reference:
     """
 
     units: tuple[int, ...]
-    segments: tuple[tuple[float, float], ...]
+    segments: tuple[tuple[float, float], ...] = ()
     budget_seconds: float | None = None
     budget_units: int | None = None
     weights: dict[str, float] = field(default_factory=dict)

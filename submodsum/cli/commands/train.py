@@ -42,7 +42,7 @@ def _loss(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @click.option("-o", "--output", type=FILE, help="The model's file.  [default: DATASET-MODEL, here]")
 @click.option("--features", type=PATH, help="The feature file, or a folder with one per video.")
-@click.option("--references", type=PATH, help="The file or folder that gen-gt wrote.")
+@click.option("--references", type=PATH, help="What gen-gt wrote, or people's summaries.")
 @click.option(
     "--segments", type=PATH, help="Shots or an h5 file, with features for TVSum or SumMe."
 )
