@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from submodsum import __version__
 from submodsum.errors import SubmodsumError
 from submodsum.features import Features
-from submodsum.io.files import PathLike, check_format, conform, read_json, write_text
+from submodsum.io.files import PathLike, check_format, conform, read_bytes, read_json, write_text
 from submodsum.io.networks import is_network, read_network
 from submodsum.io.summaries import read_summary
 from submodsum.learning.model import AnnotationMixture, FeatureMixture, MixtureModel
@@ -33,6 +33,10 @@ def read_model(path: PathLike) -> MixtureModel | NeuralScorer:
     """Open any model that `submodsum train` wrote. Each is a summarizer."""
     if is_network(path):
         return read_network(path)
+    if b"\0" in read_bytes(path):
+        raise SubmodsumError(
+            f"{path} is neither JSON nor safetensors. Name a model that `submodsum train` wrote."
+        )
     document = read_json(path)
     check_format(document, FORMAT, VERSION, path)
     if str(document.get("input")) not in _INPUTS:

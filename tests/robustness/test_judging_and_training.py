@@ -106,7 +106,7 @@ def test_a_damaged_network(run):
     arguments = ["summarize", "set.h5", "--video", "video_1", "--json", "--model", "net"]
     for end in (0, 8, size, len(whole) - 1):
         Path("net").write_bytes(whole[:end])
-        assert "net: " in run(*arguments).stderr
+        assert "Error: net" in run(*arguments).stderr
     for _ in range(ROUNDS):
         text = json.dumps(header | {"__metadata__": {"submodsum": damaged(description, draw)}})
         Path("net").write_bytes(len(text).to_bytes(8, "little") + text.encode() + whole[8 + size :])
@@ -173,6 +173,10 @@ def test_one_video_of_a_data_set_is_chosen_by_name(run):
     np.save("mine.npy", np.linspace(0, 1, 20))
     result = run(*JUDGE_SET.format("mine.npy").split(), "--video", "video_2", "--json")
     assert json.loads(result.stdout)["videos"] == ["video_2"]
+
+
+def test_a_binary_file_is_not_taken_for_a_model(run):
+    assert "`submodsum train` wrote" in run("summarize", "match.csv", "--model", "set.h5").stderr
 
 
 def test_ranks_are_not_taken_for_all_the_units(run):
