@@ -163,5 +163,5 @@ def test_the_command_takes_its_files_in_either_order_and_spares_other_pages(
         pages.add(Path("report.html").read_text("utf-8"))
     assert len(pages) == 1
     Path("report.html").write_text("my own")
-    assert "is not ours" in run("report", "a.json", "r.csv").stderr
+    assert "not a report of ours" in run("report", "a.json", "r.csv").stderr
     assert "is an input" in run("report", "a.json", "r.csv", "-o", "a.json").stderr
