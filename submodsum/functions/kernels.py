@@ -57,7 +57,7 @@ def distance_matrix(
     if metric == "dot":
         raise SubmodsumError('"dot" gives no distance. Use "cosine" or "euclidean".')
     comparison = Comparison.of(features, None, metric, gamma, dtype)
-    distances = _all_pairs(comparison, comparison.to_distances, "Use fewer items")
+    distances, _ = _all_pairs(comparison, comparison.to_distances, "Use fewer items")
     np.fill_diagonal(distances, 0)
     return _labelled(distances, features, None)
 
@@ -66,16 +66,20 @@ def _similarities(comparison: Comparison, n_neighbors: int | None) -> Any:
     if n_neighbors is not None:
         kernel = nearest_neighbours(comparison, as_count(n_neighbors, "n_neighbors"))
         comparison.to_similarities(values := kernel.data)
+        least = values.min(initial=0)
     else:
         sparse_size = format_bytes(comparison.shape[0] * 10 * (comparison.dtype.itemsize + 4))
         way_out = f"Pass n_neighbors for a sparse kernel (10 neighbours take {sparse_size})"
-        values = kernel = _all_pairs(comparison, comparison.to_similarities, way_out)
+        kernel, least = _all_pairs(comparison, comparison.to_similarities, way_out)
+        values = kernel.T
     if comparison.metric.endswith("euclidean"):
-        values -= values.min(initial=0)
+        parts = np.array_split(values, 8)
+        comparison.over_bands(lambda k: np.subtract(parts[k], least, out=parts[k]), range(8))
     return kernel
 
 
-def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> np.ndarray:
+def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> tuple[np.ndarray, float]:
+    """The matrix, and the least of 0 and its entries, which is cheapest to find on the way."""
     height, width = comparison.shape
     what = f"A dense {height:,} x {width:,} matrix of {comparison.dtype}"
     halving = ', or dtype="float32" for half the size.' if comparison.dtype.itemsize > 4 else "."
@@ -84,8 +88,9 @@ def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> np.ndarray:
     by_candidate, flipped = np.empty((width, height), comparison.dtype), comparison.flipped()
     is_symmetric = comparison.left is comparison.right
     own = comparison.own_closeness()
-    for top in range(0, width, TILE_ROWS):
-        rows = slice(top, top + TILE_ROWS)
+
+    def fill_band(top: int) -> float:
+        rows, least = slice(top, top + TILE_ROWS), 0.0
         for left in range(top if is_symmetric else 0, height, TILE_COLUMNS):
             place = by_candidate[rows, left : left + TILE_COLUMNS]
             tile = place if place.flags.c_contiguous else np.empty(place.shape, place.dtype)
@@ -93,11 +98,14 @@ def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> np.ndarray:
             if is_symmetric and left == top:
                 np.fill_diagonal(tile, own[rows])
             finish(tile)
-            place[:] = tile
+            place[:], least = tile, tile.min(initial=least)
             if is_symmetric:  # half of the tiles are mirror images of the others
                 skipped = len(tile) * (left == top)
                 by_candidate[left + skipped : left + TILE_COLUMNS, rows] = tile[:, skipped:].T
-    return by_candidate.T
+        return least
+
+    leasts = comparison.over_bands(fill_band, range(0, width, TILE_ROWS))
+    return by_candidate.T, min(leasts, default=0.0)
 
 
 def _labelled(matrix: Any, features: Any, served: Any) -> Any:

@@ -8,11 +8,9 @@ from submodsum.functions.checks import is_sparse
 from submodsum.functions.comparison import Comparison
 from submodsum.functions.memory import require_memory
 from submodsum.jit import compiled_in_place, inlined
-from submodsum.parallel import parallel_map
 
 TILE_ROWS, TILE_COLUMNS = 512, 1024
 RUN = 32  # columns that are screened together by vector instructions
-THREADS_FROM = 10**8  # pairs
 
 
 def nearest_neighbours(comparison: Comparison, count: int) -> Any:
@@ -39,14 +37,7 @@ def nearest_neighbours(comparison: Comparison, count: int) -> Any:
         order = where.argsort()
         kept[:], where[:] = np.take_along_axis(kept, order, 1), np.take_along_axis(where, order, 1)
 
-    tops = range(0, height, TILE_ROWS)
-    if height * width < THREADS_FROM:
-        list(map(search, tops))
-    else:
-        from threadpoolctl import threadpool_limits
-
-        with threadpool_limits(1, "blas"):
-            list(parallel_map(search, tops, threads=True))
+    comparison.over_bands(search, range(0, height, TILE_ROWS))
     starts = np.arange(height + 1, dtype=np.int32 if values.size < 2**31 else np.int64) * count
     return csr_array((values.reshape(-1), columns.reshape(-1), starts), (height, width))
 

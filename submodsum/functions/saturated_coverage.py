@@ -40,4 +40,6 @@ class SaturatedCoverage(ConcaveOfSums, KernelFunction):
             values = kernel.data if is_sparse(kernel) else kernel
             values.flags.writeable = True  # a data frame lends its array read-only
             np.maximum(values, 0, out=values)
+        if options.keys().isdisjoint({"served", "n_neighbors"}):
+            kernel = kernel.T  # the same matrix, in the order whose row sums come with its check
         return cls(kernel, **parameters)

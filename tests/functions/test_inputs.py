@@ -46,7 +46,8 @@ def test_distances_survive_a_far_origin():
 
 @pytest.mark.parametrize("metric", ["rbf", "cosine", "iou"])
 def test_neighbours_are_the_nearest_across_tiles_and_ties_go_to_the_first(metric, monkeypatch):
-    for name, size in {"TILE_ROWS": 16, "TILE_COLUMNS": 40, "THREADS_FROM": 0}.items():
+    monkeypatch.setattr("submodsum.functions.comparison.THREADS_FROM", 0)
+    for name, size in {"TILE_ROWS": 16, "TILE_COLUMNS": 40}.items():
         monkeypatch.setattr(neighbours, name, size)
     x = X > 0 if metric == "iou" else X
     dense = ss.similarity_kernel(x, metric)
@@ -127,3 +128,11 @@ def test_sums_over_pairs_need_no_kernel_for_metrics_that_factor(metric, monkeypa
     monkeypatch.setattr("submodsum.functions.kernels._all_pairs", None)
     best = ss.maximize(ss.GraphCut.from_features(rows, metric, penalty=0.7), 9)
     assert (best.items, best.value) == (expected.items, pytest.approx(expected.value))
+
+
+@pytest.mark.parametrize("options", [{}, {"n_neighbors": 5}])
+def test_threads_make_the_same_kernel(options, monkeypatch):
+    rows = np.random.default_rng(0).random((1100, 4))
+    alone = ss.similarity_kernel(rows, "euclidean", **options)
+    monkeypatch.setattr("submodsum.functions.comparison.THREADS_FROM", 1)
+    assert (ss.similarity_kernel(rows, "euclidean", **options) != alone).sum() == 0
