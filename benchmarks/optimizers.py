@@ -72,7 +72,7 @@ def race(number: int, n: int, seed: int) -> Row | None:
     peers |= {"apricot": run_apricot} if case.apricot else {}
     if not peers:
         return None
-    small = Inputs(100, seed)  # loads the libraries and our machine code
+    small = Inputs(400, seed)  # loads the libraries and our machine code
     ss.maximize(case.ours(small), small.budget)
     for name in peers:
         __import__(name)

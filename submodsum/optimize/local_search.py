@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submodsum.functions.members import append, copy, empty_list, listed
-from submodsum.jit import compiled_in_place, inner
+from submodsum.jit import compiled_in_place, inlined, inner
 from submodsum.optimize.basket import (
     Basket,
     contents,
@@ -106,10 +106,10 @@ def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough:
             break
         before = basket.value[0]
         trial.leaving[0] = 0
-        newcomer = _promising_item(basket, moves, trial) if chance(trial.random) < 0.5 else -1
+        newcomer = _promising_block(basket, moves, trial) if chance(trial.random) < 0.5 else -1
         for _ in range(1 + int(3 * chance(trial.random))):
             _withdraw_weak(basket, moves, trial)
-        while newcomer >= 0 and basket.chosen[0] and basket.costs[newcomer] > basket.room[0]:
+        while basket.chosen[0] and _cost_of_block(basket, moves, newcomer) > max(basket.room[0], 0):
             _withdraw_weak(basket, moves, trial)
         # The dip that is accepted shrinks to nothing as the search ends.
         dip = (
@@ -143,15 +143,28 @@ def _withdraw(basket: Basket, moves: Moves, trial: Trial, item: int, with_group:
 
 
 @inner
-def _promising_item(basket: Basket, moves: Moves, trial: Trial) -> int:
-    """The best of a few free items drawn at random, or -1."""
+def _promising_block(basket: Basket, moves: Moves, trial: Trial) -> int:
+    """The block of the best of a few free items drawn at random, or -1."""
     best, best_worth = -1, -np.inf
     for _ in range(int(min(len(moves.prices) // 4 + 1, 32) * chance(trial.random)) + 1):
         item = int(len(moves.prices) * chance(trial.random))
-        worth = gain_of(basket, item) / moves.prices[item] if basket.is_free[item] else -np.inf
-        if worth > best_worth:
-            best, best_worth = item, worth
+        block = moves.block_of[item]
+        if basket.is_free[item]:
+            worth = gain_of(basket, item) / moves.prices[item]
+            if moves.next_in_block[block] >= 0:  # whose single items look poorer than the whole
+                worth = max(worth, moves.opening[block])
+            if worth > best_worth:
+                best, best_worth = block, worth
     return best
+
+
+@inlined
+def _cost_of_block(basket: Basket, moves: Moves, item: int) -> float:
+    cost = 0.0
+    while item >= 0:
+        cost += basket.costs[item] * basket.is_free[item]
+        item = moves.next_in_block[item]
+    return cost
 
 
 @inner
@@ -166,11 +179,14 @@ def _refill(
 ) -> bool:
     """Fill the room that `leaving` left. Undo it all unless the value reaches what is needed."""
     kept = basket.chosen[0]
-    if newcomer >= 0 and fits(basket, newcomer) and gain_of(basket, newcomer) >= moves.least_gain:
-        take(basket, newcomer)
     if bar_leaving:  # or greedy would often take the same items again
         for item in listed(trial.leaving):
             basket.is_free[item] = False
+    while newcomer >= 0:
+        if fits(basket, newcomer) and gain_of(basket, newcomer) >= moves.least_gain:
+            take(basket, newcomer)
+        newcomer = moves.next_in_block[newcomer]
+    if bar_leaving:
         fill(basket, moves)
         for item in listed(trial.leaving):
             basket.is_free[item] = True

@@ -67,16 +67,21 @@ class Reweighting:
         good_enough: float = math.inf,
         handicaps: np.ndarray | float = 0.0,
         limits: Limits | None = None,
+        barred: np.ndarray | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
         """The items in ascending order, and the unweighted value of each term.
 
         `handicaps` make items look dearer by that share, which steers the search but not its goal.
+        `barred` items are no candidates this time.
         """
         for side, stored in zip(self._sides, self._weights, strict=True):
             stored[:] = weights[side]
         problem, basket, values = self._problem, self._basket, self._at_start.copy()
         np.multiply(self._prices, 1 + handicaps, out=self._moves.prices)
         basket.room[0], basket.value[0] = problem.budget, 0.0
+        if barred is not None:
+            basket = basket._replace(is_free=basket.is_free.copy())
+            basket.is_free[barred] = False
         tolls = self._no_tolls
         if limits is not None:
             tolls = open_tolls(problem, limits.tolls, limits.rounds)

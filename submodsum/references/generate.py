@@ -55,7 +55,9 @@ def generate_references(
     variety = Variety(annotation.timeline.durations, request.max_overlap, request.min_quality, rng)
     # A few references can afford more exchanges each.
     made = take_turns(
-        _batches(request, searches), searches, partial(variety.add, effort=max(1 / n - 0.01, 0))
+        _batches(request, searches),
+        searches,
+        partial(variety.add, effort=min(max(4 / n - 0.04, 0), 1)),
     )
 
     steps = n * (2 if request.certify else 1)

@@ -16,6 +16,7 @@ from submodsum.optimize.reweighting import Reweighting
 
 # Greedy errs most on short videos, where exchanges also cost least. This is divided by the units.
 SMALL_VIDEO_EFFORT = 0.8
+STRAY_ROUNDS = 3
 
 
 class Objective:
@@ -51,11 +52,20 @@ class Objective:
 
     def solve(self, weights: np.ndarray, effort: float = 0.0, **options: Any) -> Summary:
         effort += SMALL_VIDEO_EFFORT / len(self.terms.costs)
-        found, values = self.search.solve(weights / self.bests, effort, **options)
-        if len(units := self._without_stray_units(found)) < len(found):
-            values = np.array([function(units.tolist()) for function in self.functions])
-        self._found = np.concatenate([self._found, [values / self.bests]])
-        return Summary(self, weights, units, self._found[-1].copy())
+        barred, summaries = None, []
+        for _ in range(STRAY_ROUNDS):
+            found, values = self.search.solve(
+                weights / self.bests, effort, barred=barred, **options
+            )
+            if len(units := self._without_stray_units(found)) < len(found):
+                values = np.array([function(units.tolist()) for function in self.functions])
+            self._found = np.concatenate([self._found, [values / self.bests]])
+            summaries.append(Summary(self, weights, units, self._found[-1].copy()))
+            if len(units) == len(found):
+                break
+            strays = np.setdiff1d(found, units)  # whose room may now go to others
+            barred = strays if barred is None else np.append(barred, strays)
+        return max(summaries, key=lambda summary: summary.value)
 
     def best_known(self, weights: np.ndarray) -> float:
         """The most that any summary found so far is worth under these weights."""

@@ -126,3 +126,15 @@ def test_an_exception_in_a_users_function_reaches_the_user(method, error):
 def test_bad_requests_are_refused_with_the_cause(request_, message):
     with pytest.raises(ss.SubmodsumError, match=message):
         request_(ss.Modular([1, 2, 3]))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_local_search_exchanges_whole_events_and_takes_no_item_twice(seed):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(25).repeat(rng.integers(2, 8, 25))
+    f = ss.MegaEventContinuity(labels, rng.integers(4, 11, 25)) + ss.Modular(
+        rng.random(len(labels))
+    )
+    found = ss.maximize(f, 31, method="local", seed=seed)
+    assert len(set(found.items)) == len(found.items) == 31
+    assert found.value >= 0.995 * ss.maximize(f, 31, method="exact").value
