@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import math
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,7 +16,6 @@ from submodsum.jit import compiled_in_place
 
 BY_DISTANCE = ("euclidean", "sqeuclidean", "rbf", "exponential")
 METRICS = ("cosine", "dot", "iou", *BY_DISTANCE)
-THREADS_FROM = 10**7  # pairs
 DENSE_COLUMNS = 512  # sets over so few concepts multiply faster as dense rows
 
 
@@ -64,16 +59,6 @@ class Comparison:
     def dtype(self) -> np.dtype:
         return self.left.dtype
 
-    def over_bands(self, work: Callable[[int], Any], tops: range) -> list[Any]:
-        """Do the work for each band of rows, on BLAS's threads if there are many pairs."""
-        if math.prod(self.shape) < THREADS_FROM:
-            return list(map(work, tops))
-        blas = _thread_pools().select(user_api="blas")
-        cores = max((library["num_threads"] for library in blas.info()), default=1)
-        # BLAS would spread only the products, which are the smaller part of the work.
-        with blas.limit(limits=1), ThreadPoolExecutor(cores) as pool:
-            return list(pool.map(work, tops))
-
     def flipped(self) -> Comparison:
         sizes = {"left_sizes": self.right_sizes, "right_sizes": self.left_sizes}
         return replace(self, left=self.right, right=self.left, **sizes)  # type: ignore[arg-type]
@@ -108,13 +93,6 @@ class Comparison:
         self.to_similarities(closeness)
         np.subtract(0 if self.metric.endswith("euclidean") else 1, closeness, out=closeness)
         np.abs(closeness, out=closeness)  # a cosine may be rounded to above 1
-
-
-@functools.cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _as_rows(features: Any, served: Any, metric: str) -> list[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from submodsum.errors import SubmodsumError
+from submodsum.functions.bands import over_bands
 from submodsum.functions.base import CompiledFunction
 from submodsum.functions.checks import as_count
 from submodsum.functions.comparison import Comparison
@@ -74,7 +75,7 @@ def _similarities(comparison: Comparison, n_neighbors: int | None) -> Any:
         values = kernel.T
     if comparison.metric.endswith("euclidean"):
         parts = np.array_split(values, 8)
-        comparison.over_bands(lambda k: np.subtract(parts[k], least, out=parts[k]), range(8))
+        over_bands(lambda k: np.subtract(parts[k], least, out=parts[k]), range(8), values.size)
     return kernel
 
 
@@ -104,7 +105,7 @@ def _all_pairs(comparison: Comparison, finish: Any, way_out: str) -> tuple[np.nd
                 by_candidate[left + skipped : left + TILE_COLUMNS, rows] = tile[:, skipped:].T
         return least
 
-    leasts = comparison.over_bands(fill_band, range(0, width, TILE_ROWS))
+    leasts = over_bands(fill_band, range(0, width, TILE_ROWS), height * width)
     return by_candidate.T, min(leasts, default=0.0)
 
 

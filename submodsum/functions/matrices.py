@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from submodsum.errors import SubmodsumError
+from submodsum.functions.bands import over_bands
 from submodsum.functions.checks import as_floats, check_values, is_sparse
 from submodsum.functions.labels import is_graph
 from submodsum.functions.memory import require_memory
 from submodsum.jit import compiled_in_place
 
 TILE = 64  # a tile and its mirror image fit in the processor's cache
+BAND = 2**21  # entries, at least
 ASYMMETRY = 1e-5  # relative; anything less is rounding
 
 
@@ -135,12 +137,29 @@ def _survey(rows: Any, as_given: Any, name: str, signed: bool) -> tuple[Checked,
         sums = rows @ np.ones(rows.shape[1])
         negative_sum, is_symmetric = float(rows.data[rows.data < 0].sum()), False
     else:
-        sums, sizes, left = np.empty(len(rows)), np.empty(len(rows)), np.empty(len(rows))
-        probe = _probe(max(rows.shape))
-        negative_sum, is_symmetric = _scan(rows, probe, sums, sizes, left, np.zeros(rows.shape[1]))
+        sums, negative_sum, is_symmetric = _survey_dense(rows)
     if (negative_sum < 0 and not signed) or not np.isfinite(sums).all():
         check_values(as_given, name, signed)
     return Checked(rows, sums, negative_sum), is_symmetric
+
+
+def _survey_dense(matrix: np.ndarray) -> tuple[np.ndarray, float, bool]:
+    height, width = matrix.shape
+    step = max(BAND // max(width, 1), height // 16 + 1)
+    probe, by_row = _probe(max(height, width)), np.empty((3, height))
+
+    def scan(top: int) -> tuple[float, np.ndarray]:
+        by_column = np.zeros(width)
+        return _scan(matrix, top, min(top + step, height), probe, by_row, by_column), by_column
+
+    bands = over_bands(scan, range(0, height, step), matrix.size)
+    sums, sizes, probed = by_row
+    is_symmetric = height == width
+    if is_symmetric:
+        with np.errstate(invalid="ignore"):  # the caller refuses what is not finite
+            gaps = abs(probed - sum(by_column for _, by_column in bands))
+        is_symmetric = bool((gaps <= 5e-14 * sizes).all())
+    return sums, sum(negative for negative, _ in bands), is_symmetric
 
 
 @functools.lru_cache(8)
@@ -151,14 +170,15 @@ def _probe(length: int) -> np.ndarray:
 @compiled_in_place
 def _scan(
     matrix: np.ndarray,
+    top: int,
+    end: int,
     probe: np.ndarray,
-    sums: np.ndarray,
-    sizes: np.ndarray,
     by_row: np.ndarray,
     by_column: np.ndarray,
-) -> tuple[float, bool]:
+) -> float:
+    """Each row's sum, size and product with the probe, and that product by column."""
     negative_sum = 0.0
-    for row in range(len(matrix)):
+    for row in range(np.uint64(top), np.uint64(end)):
         total, negative, probed, weight = 0.0, 0.0, 0.0, probe[row]
         for column in range(matrix.shape[1]):
             value = np.float64(matrix[row, column])
@@ -166,12 +186,9 @@ def _scan(
             negative += value if value < 0 else 0.0
             probed += value * probe[column]
             by_column[column] += value * weight
-        sums[row], sizes[row], by_row[row] = total, total - 2 * negative, probed
+        by_row[0, row], by_row[1, row], by_row[2, row] = total, total - 2 * negative, probed
         negative_sum += negative
-    is_symmetric = len(by_row) == len(by_column)
-    for row in range(len(by_row) if is_symmetric else 0):
-        is_symmetric &= abs(by_row[row] - by_column[row]) <= 5e-14 * sizes[row]
-    return negative_sum, is_symmetric
+    return negative_sum
 
 
 @compiled_in_place

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from submodsum.functions.bands import over_bands
 from submodsum.functions.checks import is_sparse
 from submodsum.functions.comparison import Comparison
 from submodsum.functions.memory import require_memory
@@ -37,7 +38,7 @@ def nearest_neighbours(comparison: Comparison, count: int) -> Any:
         order = where.argsort()
         kept[:], where[:] = np.take_along_axis(kept, order, 1), np.take_along_axis(where, order, 1)
 
-    comparison.over_bands(search, range(0, height, TILE_ROWS))
+    over_bands(search, range(0, height, TILE_ROWS), height * width)
     starts = np.arange(height + 1, dtype=np.int32 if values.size < 2**31 else np.int64) * count
     return csr_array((values.reshape(-1), columns.reshape(-1), starts), (height, width))
 

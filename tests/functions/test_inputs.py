@@ -46,7 +46,7 @@ def test_distances_survive_a_far_origin():
 
 @pytest.mark.parametrize("metric", ["rbf", "cosine", "iou"])
 def test_neighbours_are_the_nearest_across_tiles_and_ties_go_to_the_first(metric, monkeypatch):
-    monkeypatch.setattr("submodsum.functions.comparison.THREADS_FROM", 0)
+    monkeypatch.setattr("submodsum.functions.bands.THREADS_FROM", 0)
     for name, size in {"TILE_ROWS": 16, "TILE_COLUMNS": 40}.items():
         monkeypatch.setattr(neighbours, name, size)
     x = X > 0 if metric == "iou" else X
@@ -134,5 +134,18 @@ def test_sums_over_pairs_need_no_kernel_for_metrics_that_factor(metric, monkeypa
 def test_threads_make_the_same_kernel(options, monkeypatch):
     rows = np.random.default_rng(0).random((1100, 4))
     alone = ss.similarity_kernel(rows, "euclidean", **options)
-    monkeypatch.setattr("submodsum.functions.comparison.THREADS_FROM", 1)
+    monkeypatch.setattr("submodsum.functions.bands.THREADS_FROM", 1)
     assert (ss.similarity_kernel(rows, "euclidean", **options) != alone).sum() == 0
+
+
+def test_a_matrix_that_is_checked_in_bands_hides_no_fault(monkeypatch):
+    monkeypatch.setattr("submodsum.functions.bands.THREADS_FROM", 1)
+    monkeypatch.setattr("submodsum.functions.matrices.BAND", 1)
+    kernel = ss.similarity_kernel(np.random.default_rng(0).random((50, 4)))
+    assert ss.GraphCut(kernel, penalty=0)([49]) == pytest.approx(kernel[49].sum())
+    kernel[48, 1] += 0.01
+    with pytest.raises(ss.SubmodsumError, match="symmetric"):
+        ss.GraphCut(kernel)
+    kernel[49, 2] = np.inf
+    with pytest.raises(ss.SubmodsumError, match=r"\[49, 2\] is inf"):
+        ss.FacilityLocation(kernel)
