@@ -23,11 +23,8 @@ def overview(references: References, annotation: Annotation) -> dict[str, dict[s
     is_count = references[0].budget_seconds is None
     costs = np.ones(len(annotation)) if is_count else durations
     terms = Terms(annotation, costs, references.settings.get("events_by_name", False))
-    budgets = [r.budget_seconds or r.budget_units or 0 for r in references]
-    drawn = [
-        sorted(budgets)[(2 * k + 1) * len(budgets) // (2 * RANDOM_DRAWS)]
-        for k in range(RANDOM_DRAWS)
-    ]
+    budgets = sorted(r.budget_seconds or r.budget_units or 0 for r in references)
+    drawn = [budgets[(2 * k + 1) * len(budgets) // (2 * RANDOM_DRAWS)] for k in range(RANDOM_DRAWS)]
     rng = np.random.default_rng(references.settings.get("seed", 0))
     uniform = {budget: uniform_summary(costs, budget) for budget in set(drawn)}
     own = [np.array(reference.units) for reference in references]
