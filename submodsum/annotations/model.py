@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submodsum.errors import AnnotationError
+from submodsum.errors import AnnotationError, first_few
 from submodsum.timeline import Timeline
 
 MAX_RATING = 10
@@ -169,6 +169,5 @@ class Annotation:
 
 
 def describe_unrated(concepts: list[Concept]) -> str:
-    names = ", ".join(repr(concept.label) for concept in concepts[:5])
-    more = f" and {len(concepts) - 5} more" if len(concepts) > 5 else ""
-    return f"some concepts are rated, but not {names}{more}. Rate them all, from 0 to 10, or none."
+    names = first_few([repr(concept.label) for concept in concepts], 5)
+    return f"some concepts are rated, but not {names}. Rate them all, from 0 to 10, or none."

@@ -7,6 +7,7 @@ import click
 
 from submodsum.batch.dataset import DatasetRun
 from submodsum.cli.terminal import note, print_json, print_table
+from submodsum.errors import first_few
 
 
 def report_dataset(run: DatasetRun, as_json: bool) -> None:
@@ -14,8 +15,7 @@ def report_dataset(run: DatasetRun, as_json: bool) -> None:
     counts = Counter(outcome.status for outcome in run.outcomes)
     done = [outcome for outcome in run.outcomes if outcome.output]
     if skipped := [outcome.name for outcome in run.outcomes if outcome.status == "skipped"]:
-        more = f" and {len(skipped) - 10} more" * (len(skipped) > 10)
-        note(f"Passed over, as they are no annotations: {', '.join(skipped[:10])}{more}.")
+        note(f"Passed over, as they are no annotations: {first_few(skipped, 10)}.")
     if as_json:
         joined = run.joined and str(run.joined)
         videos = list(map(asdict, run.outcomes))

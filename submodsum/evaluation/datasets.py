@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from submodsum.annotations.model import Annotation
-from submodsum.errors import SubmodsumError, did_you_mean
+from submodsum.errors import SubmodsumError, did_you_mean, first_few
 from submodsum.evaluation.selection import (
     BENCHMARK_BUDGET,
     keyshots_to_scores,
@@ -173,7 +173,7 @@ class Dataset(Generic[Video]):
 
     def describe_unknown(self, name: str) -> str:
         names = [video.name for video in self.videos]
-        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+        listed = first_few(names, 3)
         hint = did_you_mean(name, names)
         return f"There is no video {name[:80]!r} in {self.name}, which has {listed}.{hint}"
 

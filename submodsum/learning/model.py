@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from submodsum.annotations.model import Annotation, fold
-from submodsum.errors import SubmodsumError, unknown_choice, warn
+from submodsum.errors import SubmodsumError, first_few, unknown_choice, warn
 from submodsum.features import Features
 from submodsum.functions.base import Mixture, SetFunction
 from submodsum.functions.modular import Modular
@@ -165,9 +165,8 @@ class AnnotationMixture(MixtureModel):
                 f"like, and the model {labels[0]!r}. Train on videos with the same vocabulary."
             )
         if self.ratings and new:
-            more = f" and {len(new) - 3} more" if new[3:] else ""
             warn(
-                f"{annotation.video}: the model never saw {', '.join(new[:3])}{more}, "
+                f"{annotation.video}: the model never saw {first_few(new, 3)}, "
                 "and gives such concepts its median rating."
             )
 

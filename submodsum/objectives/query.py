@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from submodsum.annotations.model import Annotation, Concept, fold
-from submodsum.errors import SubmodsumError, did_you_mean
+from submodsum.errors import SubmodsumError, did_you_mean, first_few
 from submodsum.functions.base import SetFunction
 from submodsum.functions.feature_based import FeatureBased
 from submodsum.functions.query_coverage import QueryCoverage
@@ -39,10 +39,7 @@ def named_by(word: str, concepts: Sequence[Concept]) -> list[int]:
 
 def unknown_word(word: str, concepts: Iterable[Concept], place: str) -> str:
     names = list(dict.fromkeys(name for c in concepts for name in (c.category, c.name) if name))
-    some = ", ".join(names[:LISTED]) + (
-        f" and {len(names) - LISTED} more" if names[LISTED:] else ""
-    )
-    hint = did_you_mean(word, names) or f" It has {some or 'none'}."
+    hint = did_you_mean(word, names) or f" It has {first_few(names, LISTED) or 'none'}."
     return f"{place} has no concept or category {word!r}.{hint}"
 
 

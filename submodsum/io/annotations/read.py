@@ -12,7 +12,7 @@ from submodsum.annotations.draft import Draft
 from submodsum.annotations.intervals import Intervals
 from submodsum.annotations.model import Annotation, fold
 from submodsum.annotations.units import OVERRUN_SECONDS, add_intervals
-from submodsum.errors import AnnotationError, did_you_mean, unknown_choice
+from submodsum.errors import AnnotationError, did_you_mean, first_few, unknown_choice
 from submodsum.io.annotations.detect import container, json_format
 from submodsum.io.annotations.native import read_native
 from submodsum.io.annotations.options import ReadOptions
@@ -171,4 +171,4 @@ def _read_timed(videos: list[Intervals], options: ReadOptions) -> list[Draft]:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:5])) + (f" and {len(names) - 5} more" * (len(names) > 5))
+    return first_few([repr(name) for name in names], 5)

@@ -12,7 +12,7 @@ import msgspec
 
 from submodsum.annotations.draft import MAX_SECONDS, MAX_UNITS, Draft
 from submodsum.annotations.model import Unit, fold
-from submodsum.errors import AnnotationError, SubmodsumError, did_you_mean
+from submodsum.errors import AnnotationError, SubmodsumError, did_you_mean, first_few
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.files import PathLike, conform, read_json
 from submodsum.timeline import parse_fps
@@ -186,13 +186,10 @@ def _keyword_file(path: Path, header: _Header) -> Path:
 
 
 def _check_keys(document: dict[str, Any], keys: list[str], draft: Draft) -> None:
-    def listed(some: list[str]) -> str:
-        return ", ".join(some[:10]) + (f" and {len(some) - 10} more" if len(some) > 10 else "")
-
     if missing := [key for key in keys if key not in document]:
-        message = f"of {len(keys)} units, these are missing: {listed(missing)}. Annotate them."
-        draft.error("num_snippets", message, int(missing[0]) - 1)
+        message = f"of {len(keys)} units, these are missing: {first_few(missing, 10)}."
+        draft.error("num_snippets", f"{message} Annotate them.", int(missing[0]) - 1)
     expected = set(keys)
     if extra := [key for key in document if key.isdigit() and key not in expected]:
-        message = f"units run from 1 to {len(keys)}, but the file also has {listed(extra)}."
+        message = f"units run from 1 to {len(keys)}, but the file also has {first_few(extra, 10)}."
         draft.error("num_snippets", f"{message} Correct the count, or remove them.")
