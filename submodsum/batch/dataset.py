@@ -14,7 +14,7 @@ from submodsum.io import h5
 from submodsum.io.annotations.folders import AnnotationFile, find_annotations, no_annotations
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.exports.write import TABLE_HEADER, Export, format_of
-from submodsum.io.files import PathLike, check_output
+from submodsum.io.files import PathLike, check_output, natural_key
 from submodsum.io.handwork import spare_handwork
 from submodsum.io.tables import read_table, write_table
 from submodsum.parallel import Progress, no_progress, parallel_map
@@ -80,7 +80,7 @@ def generate_dataset(
         outcomes.append(outcome)
         progress(len(outcomes), total)
 
-    outcomes.sort(key=lambda outcome: h5.natural_key(outcome.name))
+    outcomes.sort(key=lambda outcome: natural_key(outcome.name))
     if all(outcome.status == "skipped" for outcome in outcomes):
         raise no_annotations(source)
     done = [outcome for outcome in outcomes if outcome.output]

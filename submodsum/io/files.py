@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,12 @@ PathLike = str | os.PathLike[str]
 Schema = TypeVar("Schema")
 
 MAX_TEXT_BYTES = 256 * 2**20
+
+
+def natural_key(name: str) -> tuple[list[Any], str]:
+    """Sorts `video_2` before `video_11`."""
+    parts = re.split(r"([0-9]{1,30})", name)
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)], name
 
 
 def read_bytes(path: PathLike) -> bytes:

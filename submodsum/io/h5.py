@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, did_you_mean, require
-from submodsum.io.files import PathLike, check_format, replacing
+from submodsum.io.files import PathLike, check_format, natural_key, replacing
 from submodsum.timeline import parse_fps
 
 FORMAT = "submodsum.h5"
@@ -101,12 +100,6 @@ def segments_between(cuts: ArrayLike, n_frames: int) -> np.ndarray:
     """The ranges that tile a video, given the first frame of each new segment."""
     edges = np.union1d(np.asarray(cuts, np.int64), [0, n_frames])
     return np.column_stack([edges[:-1], edges[1:]])
-
-
-def natural_key(name: str) -> tuple[list[Any], str]:
-    """Sorts `video_2` before `video_11`."""
-    parts = re.split(r"([0-9]{1,30})", name)
-    return [int(part) if i % 2 else part for i, part in enumerate(parts)], name
 
 
 def h5_names(path: PathLike) -> dict[str, str]:

@@ -13,8 +13,7 @@ from submodsum.evaluation.datasets import AnnotatedVideo, Dataset, HighlightQuer
 from submodsum.evaluation.summary import Summary
 from submodsum.io.annotations.folders import read_annotations
 from submodsum.io.datasets.qvhighlights import read_highlight_predictions
-from submodsum.io.files import PathLike
-from submodsum.io.h5 import natural_key
+from submodsum.io.files import PathLike, natural_key
 from submodsum.io.summaries import read_summaries, summary_files
 
 HUMAN_FOLDER = "allHumanSummaries"

@@ -14,7 +14,7 @@ from submodsum.evaluation.selection import keyshots_to_intervals
 from submodsum.evaluation.summary import Summary
 from submodsum.io import h5
 from submodsum.io.features import read_arrays
-from submodsum.io.files import PathLike, read_json
+from submodsum.io.files import PathLike, natural_key, read_json
 from submodsum.io.references import parse_references
 from submodsum.io.summary_tables import (
     FORM_OF,
@@ -95,7 +95,7 @@ def summary_files(folder: PathLike) -> list[Path]:
     ]
     if not files:
         raise SubmodsumError(f"{folder} holds no summaries ({', '.join(SUFFIXES)}).")
-    return sorted(files, key=lambda path: h5.natural_key(str(path)))
+    return sorted(files, key=lambda path: natural_key(str(path)))
 
 
 _VAGUE_NAMES = ("summary", "segments")  # their values tell the form

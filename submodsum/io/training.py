@@ -16,7 +16,7 @@ from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.datasets import query_focused
 from submodsum.io.datasets.h5 import frame_scores_of, usual_budget
 from submodsum.io.datasets.read import read_dataset
-from submodsum.io.files import PathLike
+from submodsum.io.files import PathLike, natural_key
 from submodsum.io.methods import with_references
 from submodsum.io.references import read_references
 from submodsum.learning.videos import TrainingVideo
@@ -192,7 +192,7 @@ def _given(path: Path, pattern: re.Pattern[str], videos: Collection[str]) -> dic
 def _find(folder: Path, pattern: re.Pattern[str]) -> dict[str, Path]:
     """The files by the name of their video, which is their path within the folder."""
     found: dict[str, Path] = {}
-    for path in sorted(folder.rglob("*.*"), key=lambda path: h5.natural_key(str(path))):
+    for path in sorted(folder.rglob("*.*"), key=lambda path: natural_key(str(path))):
         place = path.relative_to(folder)
         hidden = any(part.startswith(".") for part in place.parts)
         if not hidden and (match := pattern.fullmatch(place.as_posix())):

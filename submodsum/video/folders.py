@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
-from submodsum.io.files import PathLike
-from submodsum.io.h5 import natural_key
+from submodsum.io.files import PathLike, natural_key
 
 SUFFIXES = (  # what counts as a video in a folder
     *(".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".wmv", ".asf", ".flv", ".ogv"),

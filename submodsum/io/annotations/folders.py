@@ -15,8 +15,7 @@ from submodsum.io.annotations.detect import SUFFIXES, NotAnAnnotationError
 from submodsum.io.annotations.epic import companion
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.read import Source, read_drafts
-from submodsum.io.files import PathLike
-from submodsum.io.h5 import natural_key
+from submodsum.io.files import PathLike, natural_key
 
 _PASSED_OVER = re.compile(
     r"[.~]|__MACOSX$|(readme|licen[cs]e)\b|.*\.references(\.|$)", re.IGNORECASE

@@ -19,8 +19,7 @@ from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.ratings import apply_ratings, read_ratings
 from submodsum.io.annotations.tag_lines import read_tag_lines
 from submodsum.io.annotations.visiocity import declare_keywords, read_visiocity
-from submodsum.io.files import read_json
-from submodsum.io.h5 import natural_key
+from submodsum.io.files import natural_key, read_json
 
 JSON_FORMATS = ("submodsum", "visiocity", "soccernet")
 FORMATS = (*JSON_FORMATS, "tags", "table", "elan", "elan-export", "boris", "epic", "captions")

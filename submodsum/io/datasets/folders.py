@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from submodsum.errors import SubmodsumError
-from submodsum.io.files import PathLike
-from submodsum.io.h5 import natural_key
+from submodsum.io.files import PathLike, natural_key
 
 
 def find(folder: PathLike, pattern: str, depth: int = 2) -> list[Path]:
