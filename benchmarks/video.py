@@ -78,7 +78,7 @@ def change_points(setting: Setting, rng: np.random.Generator) -> Iterator[Row]:
     large, small = in_turns(*jobs, rounds=1)
     yield Row("group LASSO, 2 hours x 1,024", large, smaller=small)
     np.save(path := setting.scratch / "two_hours.npy", rows)
-    segment = "segment", path, "--fps", 2, "--method", "kts", "--json"
+    segment = "segment", path, "--fps", 2, "--segments", "kts", "--json"
     yield Row("segment by KTS, 2 hours x 1,024, penalty", time_command(*segment, repeats=1))
     if not setting.quick:
         yield Row("... 1,439 cuts", time_command(*segment, "--length", 5, repeats=1))

@@ -8,14 +8,14 @@ import numpy as np
 
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.findings import ERRORS_SHOWN
-from submodsum.annotations.model import Annotation, Unit, fold
+from submodsum.annotations.model import Annotation, Unit
 from submodsum.annotations.units import OVERRUN_SECONDS
 from submodsum.errors import SubmodsumError, warn
-from submodsum.io.annotations.companions import read_shots
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.ratings import THE_REST, apply_ratings, read_ratings
 from submodsum.io.annotations.read import read_draft, read_drafts
 from submodsum.io.annotations.visiocity import declare_keywords
+from submodsum.io.segments import read_cuts
 from submodsum.parallel import Progress
 from submodsum.segmentation.lengths import uniform
 from submodsum.segmentation.methods import Segmenter
@@ -42,7 +42,7 @@ def open_annotation(
             log.info(
                 f"{source} is not read, since {output} exists. To start anew, give another -o."
             )
-        elif options.shots is not None or options.unit_seconds is not None:
+        elif options.segments is not None or options.unit_seconds is not None:
             log.info(f"The units are those of {output}. For others, give another -o.")
     elif source is not None:
         draft = _imported(source, video, options)
@@ -130,18 +130,9 @@ def _empty(video: Video, options: ReadOptions, progress: Progress) -> Draft:
 def _cuts(video: Video, options: ReadOptions, progress: Progress) -> list[int]:
     if options.unit_seconds is not None:
         return uniform(video.clock, options.unit_seconds)
-    if options.shots is None:
+    if options.segments is None:
         return SHOTS(scan_video(video.path, progress=progress))
-    shots = read_shots(options.shots, replace(options, fps=options.fps or video.fps))
-    name = options.video or video.path.stem
-    if (seconds := shots.get(fold(name), shots.get(None))) is None:
-        raise SubmodsumError(f"{options.shots} has no rows for {name!r}. Choose one with --video.")
-    if seconds[-1] > video.clock.duration + OVERRUN_SECONDS:
-        raise SubmodsumError(
-            f"{options.shots} has a cut at {seconds[-1]:g} s, but {video.path} lasts "
-            f"{video.clock.duration:g} s. Give the shots of this video, or check --time-unit."
-        )
-    return video.clock.frames(seconds).tolist()
+    return read_cuts(options.segments, video.clock, options.video or video.path.stem, options)
 
 
 def _check_fit(annotation: Annotation, source: str, video: Video, was_named: bool) -> None:

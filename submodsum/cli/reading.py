@@ -36,7 +36,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": float,
         "help": "Cut intervals into snippets this long, or time units that have no times.",
     },
-    "--shots": {"type": FILE, "help": "Cut intervals into units at these shot boundaries."},
+    "--segments": {
+        "type": FILE,
+        "help": "Cut intervals into units at these segments, such as `segment -o` writes.",
+    },
     "--video": {"metavar": "NAME", "help": "Which video to read, of a file that holds several."},
     "--column": {
         "metavar": "ROLE=HEADING",
@@ -60,10 +63,15 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 _NAMES = {flag: flag[2:].replace("-", "_") for flag in _OPTIONS} | {"--column": "columns"}
 
-reading_options = bundle(
-    "reading", {name: click.option(flag, name, **_OPTIONS[flag]) for flag, name in _NAMES.items()}
-)
+_READING = {name: click.option(flag, name, **_OPTIONS[flag]) for flag, name in _NAMES.items()}
+
+reading_options = bundle("reading", _READING)
 """Hands over `reading`: keywords for `read_annotation`."""
+
+reading_options_but_segments = bundle(
+    "reading", {name: option for name, option in _READING.items() if name != "segments"}
+)
+"""For a command whose own `--segments` may also name a method."""
 
 
 def reading_files(reading: dict[str, Any]) -> list[Any]:

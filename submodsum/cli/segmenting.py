@@ -1,13 +1,13 @@
 """The options of the commands that sample and segment a video."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from submodsum.cli.options import Decorator, bundle
+from submodsum.cli.options import bundle
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
-_METHODS = click.Choice(["cuts", "uniform", "kts", "superframes", "group-lasso"], False)
 _SEGMENTING: dict[str, tuple[Any, str]] = {
     "length": (_POSITIVE, "The usual length of a segment, in seconds.  [default: 2]"),
     "n_cuts": (click.IntRange(min=0), "How many cuts kts or group-lasso makes."),
@@ -19,21 +19,30 @@ _SEGMENTING: dict[str, tuple[Any, str]] = {
 }
 
 
-def segmenting_options(flag: str) -> Decorator:
-    """Add `flag` for the method, and its settings. Hands over `segmenter`, or None for none."""
-    text = "How to segment.  [default: cuts, which are hard cuts or those in the file]"
-    options = {"segmentation": click.option(flag, "segmentation", type=_METHODS, help=text)}
-    for name, (kind, text) in _SEGMENTING.items():
-        options[name] = click.option("--" + name.replace("_", "-"), type=kind, help=text)
-    return bundle("segmenter", options, _segmenter)
-
-
 def _segmenter(values: dict[str, Any], _: dict[str, Any]) -> Any:
-    from submodsum.segmentation.methods import Segmenter
+    from submodsum.io.segments import choose_segmenter
 
-    values["method"] = values.pop("segmentation")
     settings = {name: value for name, value in values.items() if value is not None}
-    return Segmenter(**settings) if settings else None
+    return choose_segmenter(**settings) if settings else None
+
+
+_SEGMENTS = click.option(
+    "--segments",
+    metavar="METHOD|FILE",
+    help="cuts, uniform, kts, superframes, group-lasso, or a file such as `segment -o` writes.  "
+    "[default: cuts, which are the hard cuts, or those in a feature file]",
+)
+_SETTINGS = {
+    name: click.option("--" + name.replace("_", "-"), type=kind, help=text)
+    for name, (kind, text) in _SEGMENTING.items()
+}
+segmenting_options = bundle("segmenter", {"segments": _SEGMENTS, **_SETTINGS}, _segmenter)
+"""Hands over `segmenter`, which is `None` if none of these options is given."""
+
+
+def segment_file(segmenter: Any) -> Path | None:
+    """The file or folder that `--segments` names, if it names one."""
+    return getattr(segmenter and segmenter.method, "path", None)
 
 
 def _sampling(values: dict[str, Any], _: dict[str, Any]) -> dict[str, Any]:

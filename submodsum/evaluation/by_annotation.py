@@ -9,13 +9,8 @@ from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset
 from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings, shuffle, video_rng
 from submodsum.evaluation.randomization import random_means
-from submodsum.evaluation.summary import (
-    SCORE_BUDGET,
-    Summary,
-    choose_units,
-    covered_units,
-    unit_intervals,
-)
+from submodsum.evaluation.summary import SCORE_BUDGET, Summary
+from submodsum.evaluation.units import choose_units, covered_units, unit_intervals
 from submodsum.metrics.annotated import measure_all
 from submodsum.metrics.frames import leave_one_out
 from submodsum.metrics.layout import uniformity, visual_continuity

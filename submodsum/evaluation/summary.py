@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submodsum.errors import SubmodsumError, unknown_choice, warn
+from submodsum.errors import SubmodsumError, warn
+from submodsum.evaluation.forms import Form, formed
 from submodsum.evaluation.selection import Selector, keyshots_to_intervals, spread_scores
+from submodsum.evaluation.units import choose_units, unit_intervals
 from submodsum.features import Clock
 from submodsum.metrics.checks import finite
-from submodsum.metrics.layout import chosen_before, join_intervals
+from submodsum.metrics.layout import join_intervals
 from submodsum.references.model import Reference, References
 from submodsum.timeline import DECIMALS, Budget, Timeline, parse_fps
-
-Form = Literal["units", "intervals", "frames", "mask", "scores"]
-FORMS = get_args(Form)
 
 SCORE_BUDGET = Budget.parse("5%")  # for scores on an annotation, as in the VISIOCITY paper
 TIME_TOLERANCE = 0.05  # seconds by which a typed end may pass the video's, through rounding
@@ -56,22 +54,8 @@ class Summary:
         >>> [Summary.of(v).form for v in ([3, 17], [[0, 2.5]], [0, 1, 1, 0], [0.1, 0.7])]
         ['units', 'intervals', 'mask', 'scores']
         """
-        source = details.get("source", cls.source)
-        if np.isscalar(values) or values is None:
-            raise SubmodsumError(f"{source}: expected numbers in a list, not {values!r:.40}.")
-        array = finite(values, source)
-        if form not in (None, *FORMS):
-            raise unknown_choice("form", str(form), FORMS)
-        if form not in ("intervals", "frames") and array.ndim > 1 and array.shape[1:] != (2,):
-            array = np.atleast_1d(array.squeeze())
         sampled = details.get("picks") is not None or details.get("stride") is not None
-        known: Any = form or _tell_form(array, np.asarray(values).dtype == bool, sampled)
-        if form is None and known == "units" and _is_ranking(array):
-            raise SubmodsumError(
-                f"{source} has every number from 0 to {array.size - 1}, in some order. If they are "
-                "scores, give --form scores; if they rank the units, list only the chosen ones."
-            )
-        return cls(known, _checked(array, known, source), **details)
+        return cls(*formed(values, form, sampled, details.get("source", cls.source)), **details)
 
     @classmethod
     def of_references(cls, references: References, source: str = "") -> list[Summary]:
@@ -287,73 +271,3 @@ def as_summaries(given: Any, source: str = "the summary", many: bool = False) ->
     ):
         return [summary for part in given for summary in as_summaries(part, source)]
     return [Summary.of(sorted(given) if isinstance(given, set) else given, source=source)]
-
-
-def _tell_form(array: np.ndarray, is_boolean: bool, sampled: bool) -> Form:
-    if array.ndim == 2:
-        return "intervals"
-    distinct = np.unique(array)
-    repeats = len(distinct) < array.size
-    if is_boolean or ((repeats or sampled) and np.isin(distinct, (0, 1)).all()):
-        return "mask"
-    return "scores" if repeats or sampled or (array % 1).any() or (array < 0).any() else "units"
-
-
-def _is_ranking(array: np.ndarray) -> bool:
-    """Of distinct whole numbers. A few may be the first units, in the order chosen."""
-    return bool(array.size >= 20 and array.max() == array.size - 1 and (np.diff(array) < 0).any())
-
-
-def _checked(array: np.ndarray, form: Form, source: str) -> np.ndarray:
-    if form in ("intervals", "frames"):
-        if array.size and array.shape[1:] != (2,):
-            raise SubmodsumError(
-                f"{source} has the shape {array.shape}. Give one summary: a list of units, rows of "
-                "(start, end), a mask or scores."
-            )
-        for start, end in (
-            array[(array[:, 0] < 0) | (array[:, 0] > array[:, 1])] if array.size else ()
-        ):
-            raise SubmodsumError(f"{source} has an interval from {start:g} to {end:g}. Correct it.")
-    elif array.ndim != 1:
-        raise SubmodsumError(f"{source} has the shape {array.shape}, but {form} need one axis.")
-    if form in ("units", "frames"):
-        for odd in array[(array % 1 != 0) | (array < 0) | (array > 2**53)]:
-            raise SubmodsumError(f"{source} has {odd:g}, but {form} are whole numbers from 0.")
-    if form == "units":
-        return np.unique(array).astype(np.intp)
-    if form == "mask":
-        return array > 0
-    return array if form == "scores" else join_intervals(array)
-
-
-def unit_intervals(units: ArrayLike, timeline: Timeline) -> np.ndarray:
-    return np.array(timeline.segments(np.asarray(units).tolist())).reshape(-1, 2)
-
-
-def covered_units(intervals: np.ndarray, timeline: Timeline) -> np.ndarray:
-    """The units of which these sorted, separate intervals cover half or more."""
-    before, after = chosen_before([timeline.starts, timeline.ends], intervals)
-    return np.flatnonzero(2 * (after - before) >= timeline.durations * (1 - 1e-6))
-
-
-_MAX_STEPS = 100_000
-
-
-def choose_units(
-    scores: np.ndarray, timeline: Timeline, budget: Budget, selector: Selector
-) -> np.ndarray:
-    """The selection protocol on units: a mask of them, for each row of their mean scores.
-
-    Lengths count in frames where they are whole frames, and else in milliseconds, rounded up. If
-    that makes the knapsack huge they are rounded up further, so the budget always holds.
-    """
-    costs, limit = budget.costs(timeline), budget.limits(timeline)[1]
-    scale = float(timeline.fps or 1000)
-    if np.abs(costs * scale - (costs * scale).round()).max() > 1e-4:
-        scale = 1000
-    lengths = np.ceil(costs * scale - 1e-4).astype(np.int64).clip(1)
-    step = int(np.gcd.reduce(lengths))
-    capacity = math.floor(limit * scale + 1e-4) // step
-    coarser = max(1, -(-capacity // _MAX_STEPS))
-    return selector.choose(scores, -(-lengths // (step * coarser)), capacity // coarser)

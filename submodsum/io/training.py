@@ -19,6 +19,7 @@ from submodsum.io.datasets.read import read_dataset
 from submodsum.io.files import PathLike, natural_key
 from submodsum.io.methods import with_references
 from submodsum.io.references import read_references
+from submodsum.io.segments import SUFFIXES as SEGMENT_FILES
 from submodsum.learning.videos import TrainingVideo
 from submodsum.objectives.query import as_words
 
@@ -49,8 +50,9 @@ def read_training_videos(
         if given is not None and not Path(given).exists():
             raise SubmodsumError(f"{given}: there is no such file or folder.")
     is_egocentric = path.is_dir() and (path / query_focused.PATTERN).is_dir()
-    if segments is None and path.suffix.lower() not in h5.SUFFIXES and not is_egocentric:
-        return _read_folder(path, features, references, ReadOptions(**reading))
+    of_units = segments is None or Path(segments).suffix.lower() in SEGMENT_FILES
+    if of_units and path.suffix.lower() not in h5.SUFFIXES and not is_egocentric:
+        return _read_folder(path, features, references, ReadOptions(segments=segments, **reading))
     if features or references:
         raise SubmodsumError(
             f"{path} has its own features and references. Leave out {features or references}."

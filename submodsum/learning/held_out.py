@@ -11,7 +11,7 @@ import numpy as np
 
 from submodsum.errors import SubmodsumWarning
 from submodsum.evaluation.selection import Selector, segment_means, spread_scores
-from submodsum.evaluation.summary import choose_units
+from submodsum.evaluation.units import choose_units
 from submodsum.learning.folds import Fold
 from submodsum.learning.videos import TrainingVideo
 from submodsum.metrics.agreement import human_rank_correlation

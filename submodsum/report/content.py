@@ -15,7 +15,8 @@ from submodsum.errors import SubmodsumError
 from submodsum.evaluation.compare import evaluate
 from submodsum.evaluation.result import Evaluation
 from submodsum.evaluation.selection import Selector
-from submodsum.evaluation.summary import Summary, as_summaries, covered_units
+from submodsum.evaluation.summary import Summary, as_summaries
+from submodsum.evaluation.units import covered_units
 from submodsum.metrics.overlap import interval_f1_table
 from submodsum.references.strategies import is_pareto_optimal
 

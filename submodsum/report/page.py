@@ -12,7 +12,7 @@ import numpy as np
 
 from submodsum import __version__
 from submodsum.evaluation.result import DESCRIPTIVE, MEASURES
-from submodsum.evaluation.summary import covered_units
+from submodsum.evaluation.units import covered_units
 from submodsum.io.files import PathLike, write_text
 from submodsum.report.content import Entry, Report
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import require, unknown_choice
 from submodsum.evaluation.result import MEASURES, Evaluation
-from submodsum.evaluation.summary import unit_intervals
+from submodsum.evaluation.units import unit_intervals
 from submodsum.metrics.accumulation import accumulation_curve
 from submodsum.metrics.checks import rows
 from submodsum.report.content import Report

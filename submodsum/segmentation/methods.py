@@ -1,5 +1,6 @@
 """Every way to segment a video, by name, in frames and seconds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Protocol
 
@@ -27,6 +28,8 @@ class Scanned(Protocol):
     """A `Features` record, or the `Scan` of a video."""
 
     @property
+    def video(self) -> str: ...
+    @property
     def clock(self) -> Clock: ...
     @property
     def cuts(self) -> Any: ...
@@ -38,14 +41,15 @@ class Scanned(Protocol):
 class Segmenter:
     """A method and its settings. Lengths are in seconds, or in frames where there is no rate.
 
-    `cuts` keeps the cuts that came with the video. `length` is the usual length of a segment.
+    The method is a name, or your own function from a video to its cuts. `cuts` keeps the cuts
+    that came with the video. `length` is the usual length of a segment.
     Afterwards, segments below `shortest` are merged, and then those above `longest` are split.
 
     >>> Segmenter("kts", n_cuts=1, longest=3)(Features.of([0, 0, 5, 5, 5, 5]))
     [2, 4]
     """
 
-    method: str = "cuts"
+    method: str | Callable[[Scanned], list[int]] = "cuts"
     length: float | None = None
     n_cuts: int | None = None
     vmax: float | None = None
@@ -55,10 +59,10 @@ class Segmenter:
     longest: float | None = None
 
     def __post_init__(self) -> None:
-        if self.method not in METHODS:
+        if isinstance(self.method, str) and self.method not in METHODS:
             raise unknown_choice("segmentation", self.method, METHODS)
         given = [name for name in self.settings if name not in ("method", "shortest", "longest")]
-        if unused := [name for name in given if name not in METHODS[self.method]]:
+        if unused := [name for name in given if name not in METHODS.get(str(self.method), ())]:
             users = " or ".join(method for method, names in METHODS.items() if unused[0] in names)
             raise SubmodsumError(f"{unused[0]} is for segments by {users}, not by {self.method}.")
         if len(given) > 1 and given[0] not in _PENALTY:
@@ -69,6 +73,7 @@ class Segmenter:
     @property
     def settings(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["method"] = getattr(self.method, "__name__", str(self.method))
         return {name: value for name, value in values.items() if value is not None}
 
     @property
@@ -86,6 +91,8 @@ class Segmenter:
         clock, length = video.clock, self.length
         if length is None:
             length = DEFAULT_SECONDS if clock.fps else DEFAULT_FRAMES
+        if callable(self.method):
+            return self.method(video)
         if self.method == "cuts":
             if video.cuts is None:
                 raise SubmodsumError(

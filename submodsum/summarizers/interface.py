@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.selection import Selector, segment_means, spread_scores
-from submodsum.evaluation.summary import choose_units
+from submodsum.evaluation.units import choose_units
 from submodsum.features import Features, unit_length
 from submodsum.segmentation.lengths import merge_short, split_long
 from submodsum.segmentation.methods import Segmenter

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -51,7 +50,7 @@ def extract_features(
         picks,
         scan.clock,
         np.array(scan.cuts, np.int64),
-        Path(path).stem,
+        scan.video,
         model.name if model else HISTOGRAMS,
         cues,
         {**({"stride": stride} if stride else {"rate": rate}), "digest": fingerprint(path)},

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ Visitor = Callable[[int, float, Any], None]
 class Scan:
     """`changes` are each frame's mean absolute difference from the one before, from 0 to 255."""
 
+    video: str
     clock: Clock
     cuts: list[int]
     changes: np.ndarray
@@ -57,7 +59,7 @@ def scan_video(
                 visit(number, time, frame)
             if not number % 64:
                 progress(number, max(expected, number))
-    return Scan(stamps.clock(), detector.finish(), np.array(detector.changes))
+    return Scan(Path(path).stem, stamps.clock(), detector.finish(), np.array(detector.changes))
 
 
 def _in_bursts(frames: Iterator[Any]) -> Iterator[Any]:

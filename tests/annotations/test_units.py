@@ -84,7 +84,7 @@ def test_snippets_and_shots(save):
         "videos.csv": "video,cut\nother,2\nt.mp4,0:07\n",
     }
     for shots in ([7], *(save(name, content) for name, content in files.items())):
-        annotation = read_annotation(path, shots=shots, fps=25)
+        annotation = read_annotation(path, segments=shots, fps=25)
         assert units_of(annotation) == [(0, 7, {"a"}), (7, 10, {"b"})]
 
 

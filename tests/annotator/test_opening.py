@@ -43,7 +43,7 @@ def change_unit(store, unit, **fields):
 
 @pytest.mark.parametrize(
     ("options", "ends"),
-    [({}, range(1, 11)), ({"unit_seconds": 4}, [4, 8, 10]), ({"shots": [2.5, 10]}, [2.5, 10])],
+    [({}, range(1, 11)), ({"unit_seconds": 4}, [4, 8, 10]), ({"segments": [2.5, 10]}, [2.5, 10])],
 )
 def test_units_are_shots_or_snippets(opened, options, ends):
     with opened(**options):

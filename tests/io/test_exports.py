@@ -68,7 +68,7 @@ def test_visiocity_counts_from_one_and_does_not_mix_runs(tmp_path, clip):
 
 
 def test_d1_picks_and_change_points(tmp_path):
-    annotation = annotated(tmp_path, "0,4,a\n4,8,b\n", shots=[4], fps=1)
+    annotation = annotated(tmp_path, "0,4,a\n4,8,b\n", segments=[4], fps=1)
     export_references(references_of(annotation, [0]), annotation, tmp_path / "d.h5", stride=3)
     record = read_h5_video(tmp_path / "d.h5")
     assert record.picks.tolist() == [0, 3, 6]
@@ -111,7 +111,7 @@ def test_d3_features_of_another_video_are_refused(tmp_path, clip):
 
 
 def test_ntsc_frames_do_not_drift(tmp_path):
-    annotation = annotated(tmp_path, "0,3603.6,a\n3603.6,3605,b\n", shots=[3603.6], fps=23.976)
+    annotation = annotated(tmp_path, "0,3603.6,a\n3603.6,3605,b\n", segments=[3603.6], fps=23.976)
     export_references(references_of(annotation, [1]), annotation, tmp_path / "r.npy")
     assert np.load(tmp_path / "r.npy").argmax() == 86_400
 

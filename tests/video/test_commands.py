@@ -71,14 +71,14 @@ def test_segment_gives_frames_and_true_times(ok):
 
 @pytest.mark.parametrize("method", ["kts --n-cuts 3", "kts", "group-lasso --n-cuts 3"])
 def test_change_points_fall_on_the_first_sample_of_a_shot(ok, method):
-    assert ok(f"segment story.mp4 --method {method} --json")["cuts"] == [45, 60, 120]
+    assert ok(f"segment story.mp4 --segments {method} --json")["cuts"] == [45, 60, 120]
 
 
 @pytest.mark.parametrize("method", ["uniform", "superframes", "kts", "group-lasso"])
 def test_a_feature_file_segments_like_its_video(ok, method):
     ok("features story.mp4")
     by_video, by_file = (
-        ok(f"segment story.{suffix} --method {method} --length 2 --json")
+        ok(f"segment story.{suffix} --segments {method} --length 2 --json")
         for suffix in ("mp4", "npz")
     )
     assert by_video == by_file
@@ -87,7 +87,7 @@ def test_a_feature_file_segments_like_its_video(ok, method):
 
 def test_a_bare_table_is_segmented_as_given_and_the_settings_are_saved(ok, here):
     np.save("x.npy", [0, 0, 0, 1, 1, 1, 0, 0, 0])
-    ok("segment x.npy --method kts --desc-rate 15 -o x.json")
+    ok("segment x.npy --segments kts --desc-rate 15 -o x.json")
     saved = json.loads((here / "x.json").read_text())
     assert (saved["cuts"], saved["cut_seconds"]) == ([3, 6], None)
     assert saved["settings"] == {"method": "kts", "desc_rate": 15}
@@ -267,7 +267,7 @@ def test_bad_videos_leave_no_output(refused, here, command, kind):
         ("summarize story.mp4 --method dpp --weights interest=1", "for the method mixture"),
         ("summarize x.npz -o short.mp4", "no pictures"),
         ("segment story.mp4 --n-cuts 3", "by kts or group-lasso"),
-        ("segment story.mp4 --method kts --n-cuts 30", "at most 11"),
+        ("segment story.mp4 --segments kts --n-cuts 30", "at most 11"),
         ("features . -o one.npz", "holds one video"),
         ("render story.mp4 late.csv", "the video ends at"),
         ("render story.mp4 none.json", "empty"),

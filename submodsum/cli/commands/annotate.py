@@ -42,8 +42,8 @@ def command(
 ) -> None:
     """Annotate a video in the browser, mark a summary, and preview references.
 
-    The units are the video's shots, unless --unit-seconds or --shots says otherwise. Every change
-    is saved at once. Run the same command again to go on.
+    The units are the video's shots, unless --unit-seconds or --segments says otherwise. Every
+    change is saved at once. Run the same command again to go on.
     """
     import contextlib
     import threading

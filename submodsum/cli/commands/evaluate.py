@@ -10,7 +10,7 @@ import click
 
 from submodsum.cli.judging import PATH, check_new_output, judging_options
 from submodsum.cli.options import FILE, json_option, workers_option
-from submodsum.cli.reading import reading_files, reading_options
+from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
@@ -26,7 +26,8 @@ SEGMENTATIONS = ("uniform", "one-peak", "two-peak", "shuffled")
 @click.option("--dataset", type=PATH, help="TVSum, SumMe, h5, UT Egocentric or QVHighlights.")
 @click.option(
     "--segments",
-    help=f"For --dataset: an h5 file, a folder of shots, or {', '.join(SEGMENTATIONS)}.  "
+    help=f"A file of segments. For --dataset: an h5 file, a folder of shots, or "
+    f"{', '.join(SEGMENTATIONS)}.  "
     "[default: its own, or uniform]",
 )
 @click.option("--splits", type=FILE, help="Count each video as often as these splits test it.")
@@ -34,7 +35,7 @@ SEGMENTATIONS = ("uniform", "one-peak", "two-peak", "shuffled")
 @click.option("--per-video", is_flag=True, help="Give each video's figures in JSON and tables.")
 @json_option
 @workers_option
-@reading_options
+@reading_options_but_segments
 @judging_options
 def command(
     summaries: tuple[Path, ...],
@@ -67,9 +68,9 @@ def command(
         annotation, dataset = None, annotation
     if (annotation is None) == (dataset is None):
         raise click.UsageError("Say what to judge by: give either --annotation or --dataset.")
-    if (dataset and references) or (annotation and segments):
+    if (dataset and references) or (annotation and segments in SEGMENTATIONS):
         raise click.UsageError(
-            "--references goes with --annotation, and --segments with --dataset."
+            "--references goes with --annotation, and a method for --segments with --dataset."
         )
     shots = None if segments is None or segments in SEGMENTATIONS else Path(segments)
     if output is not None:
@@ -83,7 +84,7 @@ def command(
         if reading["video"] is not None:
             videos = Dataset(videos.name, [videos[reading["video"]]], videos.usual_f_score)
     elif annotation is not None:
-        videos = read_annotated(annotation, references, **reading)
+        videos = read_annotated(annotation, references, segments=shots, **reading)
     is_own = references is not None and len(summaries) == 1 and references.samefile(summaries[0])
     with progress_bar("Evaluating") as progress:
         result = evaluate(

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     help="A .npz, .npy or .h5 file, or a folder of .npz files.  [default: NAME.npz or features]",
 )
 @sampling_options
-@segmenting_options("--segments")
+@segmenting_options
 @workers_option
 @json_option
 def command(

@@ -6,16 +6,14 @@ from typing import Any
 import click
 
 from submodsum.cli.options import FILE, json_option
-from submodsum.cli.segmenting import sampling_options, segmenting_options
+from submodsum.cli.segmenting import sampling_options, segment_file, segmenting_options
 from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 from submodsum.cli.videos import check_outputs, is_feature_file, load_features, refuse_for_videos
-
-_COLUMNS = ("segment", "start", "end", "first frame", "frames")
 
 
 @click.command()
 @click.argument("source", metavar="VIDEO", type=FILE)
-@segmenting_options("--method")
+@segmenting_options
 @sampling_options
 @click.option("--video", metavar="NAME", help="Which video to read, of an h5 file.")
 @click.option("--fps", metavar="RATE", help="Frames per second, for a feature file without it.")
@@ -34,12 +32,17 @@ def command(
 
     VIDEO may also be a feature file. If that has no frame rate, lengths count frames.
     """
-    from submodsum.features import Features
-    from submodsum.io.files import format_json, write_text
+    from submodsum.io.segments import (
+        COLUMNS,
+        SUFFIXES,
+        segment_rows,
+        segments_document,
+        write_segments,
+    )
     from submodsum.segmentation.methods import Segmenter
     from submodsum.timeline import format_clock
 
-    check_outputs([output] if output else [], (".json", ".csv", ".tsv", ".xlsx"), [source])
+    check_outputs([output] if output else [], SUFFIXES, [source, segment_file(segmenter)])
     segmenter = segmenter or Segmenter()
     scanned: Any
     if is_feature_file(source) or segmenter.needs_features:
@@ -53,32 +56,13 @@ def command(
     with progress_bar("Segmenting") as progress:
         cuts = segmenter(scanned, progress)
 
-    clock, edges = scanned.clock, [0, *cuts, scanned.clock.n_frames]
-    times: list[Any] = clock.seconds(edges).tolist() if clock.fps else [None] * len(edges)
-    rows = [
-        (i, times[i], times[i + 1], edges[i], edges[i + 1] - edges[i]) for i in range(len(cuts) + 1)
-    ]
-    document = {
-        "format": "submodsum.segments",
-        "version": 1,
-        "video": scanned.video if isinstance(scanned, Features) else source.stem,
-        "n_frames": clock.n_frames,
-        "fps": clock.fps and str(clock.fps),
-        "duration": times[-1],
-        "settings": segmenter.settings | sampling,
-        "cuts": cuts,
-        "cut_seconds": times[1:-1] if clock.fps else None,
-    }
-    if output and output.suffix.lower() == ".json":
-        write_text(output, format_json(document))
-    elif output:
-        from submodsum.io.tables import write_table
-
-        write_table(output, _COLUMNS, rows)
+    settings = segmenter.settings | sampling
+    if output:
+        write_segments(scanned, cuts, settings, output)
+        note(f"Wrote {output}: {len(cuts) + 1} segments.")
     if as_json:
-        print_json(document)
-    elif output:
-        note(f"Wrote {output}: {len(rows)} segments.")
-    else:
-        shown = [format_clock(time) if clock.fps else "" for time in times]
-        print_table(_COLUMNS, [(str(i), *shown[i : i + 2], str(a), str(n)) for i, *_, a, n in rows])
+        print_json(segments_document(scanned, cuts, settings))
+    elif not output:
+        spell = format_clock if scanned.clock.fps else lambda _: ""
+        rows = segment_rows(scanned.clock, cuts)
+        print_table(COLUMNS, [(str(i), spell(a), spell(b), *map(str, n)) for i, a, b, *n in rows])

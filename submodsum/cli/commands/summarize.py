@@ -11,8 +11,8 @@ import click
 
 from submodsum.cli.generating import avoid_option, model_option, parse_weights, query_option
 from submodsum.cli.options import FILE, json_option, seed_option
-from submodsum.cli.reading import reading_files, reading_options
-from submodsum.cli.segmenting import sampling_options, segmenting_options
+from submodsum.cli.reading import reading_files, reading_options_but_segments
+from submodsum.cli.segmenting import sampling_options, segment_file, segmenting_options
 from submodsum.cli.sources import find_many, is_annotation, load_one
 from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 from submodsum.cli.videos import (
@@ -85,11 +85,11 @@ _METHOD_OF = {
     metavar="VIDEO SUMMARIES",
     help="For interestingness: a video and people's summaries of it, to learn from. Repeat it.",
 )
-@segmenting_options("--segments")
+@segmenting_options
 @sampling_options
 @seed_option
 @json_option
-@reading_options
+@reading_options_but_segments
 def command(
     source: Path,
     outputs: tuple[Path, ...],
@@ -116,6 +116,7 @@ def command(
     length = Budget.parse(budget or getattr(trained, "budget", "15%"))
     method = _method(method, for_method) if trained is None else trained.name
     examples = [path for pair in for_method["example"] for path in pair]
+    reading["segments"] = segment_file(segmenter)
     inputs = [source, model, scores, *examples, *reading_files(reading)]
     load = partial(load_one, sampling=sampling, implied=_sampling(trained))
     own_scores = None if scores is None else _own_scores(scores)
@@ -124,7 +125,9 @@ def command(
         if own_scores is not None:
             content = own_scores(content)
         summarizer = _summarizer(method, trained, content, sampling, **for_method)
-        summary = summarize(content, summarizer, length, segments=segmenter, seed=seed)
+        is_cut = reading["segments"] and not hasattr(content, "picks")  # an annotation, as read
+        segments = None if is_cut else segmenter
+        summary = summarize(content, summarizer, length, segments=segments, seed=seed)
         summary.settings.update(method=method, **_recorded(for_method))
         if trained is not None:
             summary.settings["model"] = getattr(trained, "identity", {"name": method})

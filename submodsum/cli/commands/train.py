@@ -9,7 +9,7 @@ import click
 
 from submodsum.cli.generating import parse_names, parse_weights
 from submodsum.cli.options import FILE, json_option, seed_option, workers_option
-from submodsum.cli.reading import reading_files, reading_options
+from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.terminal import note, print_json, progress_bar
 from submodsum.errors import SubmodsumError, unknown_choice
 
@@ -86,7 +86,7 @@ def _loss(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @seed_option
 @workers_option
-@reading_options
+@reading_options_but_segments
 @json_option
 def command(
     dataset: Path,

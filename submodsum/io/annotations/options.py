@@ -20,7 +20,7 @@ class ReadOptions:
 
     `keywords` is a VISIOCITY keyword file. `ratings` is a file, or a mapping from concept to
     rating; it overrides the annotation's own. `unit_seconds` times units that have no durations,
-    and cuts intervals into snippets; `shots` (a file, or seconds) cuts them into shots instead.
+    and cuts intervals into snippets; `segments` (a file, or seconds) says where to cut instead.
     `video` chooses one video of a file. `columns` maps roles, such as `start`, to headings.
     `video_info` is a table of each video's `duration` and `fps`.
     """
@@ -29,7 +29,7 @@ class ReadOptions:
     keywords: PathLike | None = None
     ratings: PathLike | Mapping[str, float] | None = None
     unit_seconds: float | None = None
-    shots: PathLike | Sequence[float] | None = None
+    segments: PathLike | Sequence[float] | None = None
     video: str | None = None
     columns: Mapping[str, str] | None = None
     sheet: str | None = None
@@ -45,8 +45,8 @@ class ReadOptions:
         ):
             if length is not None and not 0.001 <= length < MAX_SECONDS:
                 raise SubmodsumError(f"{option} is {length:g}. Give a length of 0.001 s or more.")
-        if self.unit_seconds is not None and self.shots is not None:
-            raise SubmodsumError("Give --unit-seconds or --shots, but not both.")
+        if self.unit_seconds is not None and self.segments is not None:
+            raise SubmodsumError("Give --unit-seconds or --segments, but not both.")
         if self.time_unit not in (None, *TIME_UNITS):
             raise unknown_choice("time unit", str(self.time_unit), TIME_UNITS)
         if self.fps is not None:
@@ -55,7 +55,7 @@ class ReadOptions:
     @property
     def files(self) -> list[Path]:
         """The inputs among the options."""
-        given = self.keywords, self.ratings, self.shots, self.video_info
+        given = self.keywords, self.ratings, self.segments, self.video_info
         return [Path(path) for path in given if isinstance(path, str | os.PathLike)]
 
     @property

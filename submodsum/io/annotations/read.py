@@ -97,8 +97,8 @@ def _open(source: Source, options: ReadOptions) -> tuple[Any, str, Any]:
 
 
 def _read_units(path: Path, kind: str, document: Any, options: ReadOptions) -> Draft:
-    if options.shots is not None:
-        raise AnnotationError(f"{path} has its units already. --shots is for intervals.")
+    if options.segments is not None:
+        raise AnnotationError(f"{path} has its units already. --segments is for intervals.")
     if kind == "tags":
         draft = read_tag_lines(path, options, _new_draft(str(path), path.stem, options))
     else:
@@ -148,10 +148,10 @@ def _intervals(source: Any, kind: str, document: Any, options: ReadOptions) -> l
 def _read_timed(videos: list[Intervals], options: ReadOptions) -> list[Draft]:
     from submodsum.io.annotations.companions import read_shots
 
-    shots = {} if options.shots is None else read_shots(options.shots, options)
+    shots = {} if options.segments is None else read_shots(options.segments, options)
     if None in shots and len(videos) > 1:
         raise AnnotationError(
-            f"--shots names no videos, but {videos[0].source} holds {len(videos)}. "
+            f"--segments names no videos, but {videos[0].source} holds {len(videos)}. "
             "Give the shots a column for the video, or choose one with --video."
         )
     drafts = []
@@ -160,7 +160,7 @@ def _read_timed(videos: list[Intervals], options: ReadOptions) -> list[Draft]:
         draft.fps, draft.duration = intervals.fps, intervals.duration
         cuts = shots.get(fold(intervals.video), shots.get(None))
         if shots and cuts is None:
-            draft.error("--shots", f"it has no rows for the video {intervals.video!r}.")
+            draft.error("--segments", f"it has no rows for the video {intervals.video!r}.")
         try:
             add_intervals(intervals, draft, options.unit_seconds, cuts)
         except AnnotationError as error:  # a limit, which need not stop the other videos
