@@ -8,13 +8,13 @@ from typing import Any
 
 from submodsum.errors import SubmodsumError, require
 from submodsum.io.files import PathLike
-from submodsum.video.sizes import stated_size
+from submodsum.video.truncation import check_whole, ends_early
 
 av = require("av", "video")
 
 # A title that is not UTF-8 is no fault. From version 19, PyAV sees to that and has no such option.
 _LENIENT = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-_BROADCAST = ("mpegts", "mpeg")  # recordings of these may stop anywhere
+_BROADCAST = ("mpegts", "mpeg")  # a recording of these stops at a packet, but within a frame
 
 
 @contextmanager
@@ -36,11 +36,7 @@ def opened(path: PathLike) -> Iterator[tuple[Any, Any]]:
             f"{path}: not a video, or one that is cut short or damaged ({error.strerror})."
         ) from error
     with container:
-        if (stated := stated_size(file, container)) > (size := file.stat().st_size):
-            raise SubmodsumError(
-                f"{path}: the file is cut short, at {size:,} of {stated:,} bytes. "
-                "Copy or download it again."
-            )
+        check_whole(file, container)
         stream = container.streams.best("video")
         if stream is None or stream.disposition & av.stream.Disposition.attached_pic:
             cause = "only sound" if container.streams.audio else "and may be cut short"
@@ -71,7 +67,7 @@ def all_packets(container: Any, stream: Any, path: PathLike) -> Iterator[Any]:
         if packet.stream is stream:
             yield packet
     if broken and container.format.name not in _BROADCAST:
-        raise SubmodsumError(f"{path}: the file is cut short. Copy or download it again.")
+        raise ends_early(path)
 
 
 def decoded(coded: Iterable[Any]) -> Iterator[Any]:

@@ -142,13 +142,43 @@ def test_bad_files_are_refused(read, kind, cause, tmp_path):
         read(bad_file(kind, tmp_path))
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
-def test_a_file_without_its_last_few_bytes_is_refused(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        *((f"a.{suffix}", "libx264") for suffix in ("mp4", "mkv", "avi", "ts", "m2ts", "flv")),
+        *((f"a.{suffix}", "mpeg2video") for suffix in ("mpg", "vob", "mxf")),
+        ("a.wmv", "wmv2"),
+        ("a.ogv", "libvpx"),
+        ("a.gif", "gif"),
+    ],
+)
+def test_a_shortened_copy_is_refused(name, codec, tmp_path):
     options = {"movflags": "faststart"} if name == "a.mp4" else {}
-    path = write_clip(tmp_path / name, 50, options=options)
-    path.write_bytes(path.read_bytes()[:-3])
+    pixels = "rgb8" if codec == "gif" else "yuv420p"
+    path = write_clip(tmp_path / name, 50, 25, codec=codec, pix_fmt=pixels, options=options)
+    assert scan_video(path).clock.n_frames == 50
+    content = path.read_bytes()
+    last_few = [len(content) - 3] * (name != "a.mxf")  # which only states where its footer starts
+    for size in len(content) // 2 + 1, len(content) * 3 // 4 + 1, *last_few:
+        path.write_bytes(content[:size])
+        with pytest.raises(SubmodsumError, match="cut short"):
+            scan_video(path)
+
+
+def test_an_flv_that_ends_between_packets_is_refused(tmp_path):
+    path = write_clip(tmp_path / "a.flv", 50)
+    with av.open(str(path)) as container:
+        places = [packet.pos for packet in container.demux()]
+    path.write_bytes(path.read_bytes()[: places[40]])
     with pytest.raises(SubmodsumError, match="cut short"):
-        probe_video(path)
+        scan_video(path)
+
+
+def test_a_broadcast_may_stop_between_packets(tmp_path):
+    path = write_clip(tmp_path / "a.ts", 100, sounds=[tone(440, 10)], audio_codec="aac")
+    content = path.read_bytes()
+    path.write_bytes(content[: len(content) // 188 // 2 * 188])
+    assert 0 < scan_video(path).clock.n_frames < 100
 
 
 def test_a_live_recording_states_no_size(tmp_path):
