@@ -8,15 +8,13 @@ Without an argument it uses the made-up example.
 import sys
 
 import submodsum as ss
-from submodsum.references.overview import overview
 from submodsum.timeline import format_clock
 
 annotation = ss.read_annotation(sys.argv[1]) if len(sys.argv) > 1 else ss.example_annotation()
 references = ss.generate_references(annotation, n=100, budget="5%", seed=0)
 print(f"{len(references)} references of {annotation.video}")
 
-for name, means in overview(references, annotation).items():
-    print(f"{name:11}", *(f"{measure} {mean:5.1f} " for measure, mean in means.items()))
+print(ss.evaluate(None, annotation, references))  # each against the others, beside baselines
 
 print("\nThe first reference, which has the best compromise of weights:")
 for start, end in references[0].segments:

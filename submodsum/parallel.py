@@ -8,7 +8,6 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any, TypeVar
 
 from submodsum.errors import SubmodsumError, require
@@ -125,47 +124,8 @@ def _prepare_worker(parent: int | None) -> None:
         os._exit(1)
 
     if sys.platform != "win32":
-        _compile_in_turn()
+        from submodsum.compile_lock import compile_in_turn
+
+        compile_in_turn()
         if parent not in (None, os.getpid()):  # else a killed run leaves workers for minutes
             threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def _compile_in_turn() -> None:
-    """Let the workers of one machine read numba's cache together, but write it one at a time.
-
-    numba updates the index of its cache without a lock, so workers that compile at once can file
-    one's machine code under another's signature. In turn, the first compiles and the rest load.
-    """
-    import fcntl
-
-    from numba.core import event
-
-    file = Path(__file__).open("rb")  # noqa: SIM115  (it serves until the worker ends)
-    guard, depth = threading.Lock(), 0
-
-    def lock(mode: int) -> None:
-        with contextlib.suppress(OSError):  # some file systems have no locks
-            fcntl.flock(file, mode)
-
-    class Loading(event.Listener):
-        def on_start(self, started: event.Event) -> None:
-            nonlocal depth
-            with guard:
-                if (depth := depth + 1) == 1:
-                    lock(fcntl.LOCK_SH)
-
-        def on_end(self, ended: event.Event) -> None:
-            nonlocal depth
-            with guard:
-                if (depth := depth - 1) == 0:
-                    lock(fcntl.LOCK_UN)
-
-    class Compiling(event.Listener):
-        def on_start(self, started: event.Event) -> None:
-            lock(fcntl.LOCK_EX)
-
-        def on_end(self, ended: event.Event) -> None:
-            """The lock stays until the code has been saved, which `Loading` sees."""
-
-    event.register("numba:compiler_lock", Loading())
-    event.register("numba:compile", Compiling())

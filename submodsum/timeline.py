@@ -16,7 +16,6 @@ from numpy.typing import ArrayLike
 from submodsum.errors import SubmodsumError
 
 DECIMALS = 9  # times are rounded to nanoseconds, so that equal lengths compare equal
-DEFAULT_BUDGET = "1%-5%"
 
 
 @dataclass(frozen=True, eq=False)

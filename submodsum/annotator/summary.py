@@ -4,15 +4,16 @@ from pathlib import Path
 
 import numpy as np
 
+from submodsum import defaults
 from submodsum.annotations.model import Annotation
 from submodsum.annotator.cells import BudgetCell, Work
 from submodsum.errors import SubmodsumError
 from submodsum.io.references import read_references, write_references
 from submodsum.references.model import Reference, References
-from submodsum.timeline import DEFAULT_BUDGET, Timeline
+from submodsum.timeline import Timeline
 
 METHOD = "human"
-_BUDGETS = (DEFAULT_BUDGET, "15%", "50%")
+_BUDGETS = (defaults.REFERENCE_BUDGET, "15%", "50%")
 _UNITS_TO_FIT = 3
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from submodsum import defaults
 from submodsum.batch.stamps import FOLDER, Stamps, digest_of, remove_scratch
 from submodsum.batch.video import Job, Outcome, Video
 from submodsum.errors import SubmodsumError
@@ -18,7 +19,7 @@ from submodsum.io.files import PathLike, check_output, natural_key
 from submodsum.io.handwork import spare_handwork
 from submodsum.io.tables import read_table, write_table
 from submodsum.parallel import Progress, no_progress, parallel_map
-from submodsum.timeline import DEFAULT_BUDGET, Budget
+from submodsum.timeline import Budget
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ def generate_dataset(
     `generating` those of `generate_references`. A video that fails does not stop the others. What
     an earlier run made from the same content and settings is kept.
     """
-    Budget.parse(generating.get("budget", DEFAULT_BUDGET))  # once, and not once for each video
+    Budget.parse(
+        generating.get("budget", defaults.REFERENCE_BUDGET)
+    )  # once, and not once for each video
     export = Export.for_path(output, to, features=features, stride=stride)
     folder, joined = _destination(Path(output), export)
     job = Job(folder, ReadOptions(**reading or {}), generating, export)

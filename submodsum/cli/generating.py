@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from submodsum import defaults
 from submodsum.cli.options import FILE, bundle, seed_option
 
 
@@ -61,17 +62,23 @@ def _term(name: str) -> str:
 
 
 _OPTIONS = {
-    "n": click.option("-n", type=int, default=100, show_default=True, help="How many references."),
+    "n": click.option(
+        "-n",
+        type=int,
+        default=defaults.N_REFERENCES,
+        show_default=True,
+        help="How many references.",
+    ),
     "budget": click.option(
         "--budget",
-        default="1%-5%",
+        default=defaults.REFERENCE_BUDGET,
         show_default=True,
         help="A summary's length: 5%, 90s, 2:30, 40units, or a range.",
     ),
     "strategy": click.option(
         "--strategy",
         type=click.Choice(["pareto", "nash"], case_sensitive=False),
-        default="pareto",
+        default=defaults.STRATEGY,
         show_default=True,
         help="Spread over the Pareto front, or stay around the best compromise.",
     ),
@@ -89,14 +96,14 @@ _OPTIONS = {
     "max_overlap": click.option(
         "--max-overlap",
         type=float,
-        default=0.7,
+        default=defaults.MAX_OVERLAP,
         show_default=True,
         help="The highest F1 between two references; 1 forbids only duplicates.",
     ),
     "min_quality": click.option(
         "--min-quality",
         type=float,
-        default=0.91,
+        default=defaults.MIN_QUALITY,
         show_default=True,
         help="The least share of the best value found that a reference must reach.",
     ),

@@ -17,7 +17,7 @@ from submodsum.metrics.layout import uniformity, visual_continuity
 from submodsum.metrics.matching import concept_matching
 from submodsum.metrics.overlap import interval_f1_table
 from submodsum.objectives.terms import Terms
-from submodsum.references.baselines import random_summary, uniform_summary
+from submodsum.references.baselines import random_summaries, uniform_summaries
 from submodsum.timeline import DECIMALS
 
 ALIKE = 0.95  # methods whose lengths are this close share the baselines of the longest
@@ -77,9 +77,8 @@ def judge(
 def _baselines(measurer: "Measurer", lengths: tuple[float, ...], settings: Settings) -> Baselines:
     """Random and uniform summaries of all these lengths."""
     rng, costs = video_rng(settings.seed, measurer.video.name), measurer.terms.costs
-    places = (rng.permutation(settings.trials) + 0.5) * len(lengths) / settings.trials
-    drawn = np.sort(lengths)[places.astype(int)]
-    random = [unit_intervals(random_summary(costs, room, rng), measurer.timeline) for room in drawn]
+    drawn, chosen = random_summaries(costs, lengths, settings.trials, rng)
+    random = [unit_intervals(units, measurer.timeline) for units in chosen]
     return Baselines(lengths, measurer.measure(random, drawn), measurer.measure_uniform(lengths))
 
 
@@ -136,8 +135,8 @@ class Measurer:
         return self.measure(chosen, self.budget.limits(self.timeline)[1])
 
     def measure_uniform(self, lengths: Sequence[float]) -> Scores:
-        even = {length: uniform_summary(self.terms.costs, length) for length in set(lengths)}
-        return self.measure([unit_intervals(even[n], self.timeline) for n in lengths], self.limit)
+        even = uniform_summaries(self.terms.costs, lengths)
+        return self.measure([unit_intervals(units, self.timeline) for units in even], self.limit)
 
     def measure_references(self) -> Scores:
         return self.measure(self.references, None, among_themselves=True) if self.references else {}
@@ -145,7 +144,7 @@ class Measurer:
     def measure(
         self,
         summaries: Sequence[np.ndarray],
-        budgets: np.ndarray | float | None,
+        budgets: Sequence[float] | float | None,
         among_themselves: bool = False,
     ) -> Scores:
         """The best of each term is taken at `budgets`, or else at each summary's own length."""

@@ -58,7 +58,9 @@ def _search(problem: Problem, most_exchanges: int | None = None) -> tuple[Found,
     return lazy_greedy(problem), "lazy"
 
 
-def affordable_effort(problem: Problem, most_exchanges: int | None = None) -> float:
+def affordable_effort(
+    problem: Problem, most_exchanges: int | None = None, work_allowed: float = WORK
+) -> float:
     """The effort of a local search that is still quick, or 0 if there is none."""
     function = problem.function
     passes = 4 if problem.can_lead_on or len(problem.groups) else 1
@@ -68,5 +70,5 @@ def affordable_effort(problem: Problem, most_exchanges: int | None = None) -> fl
     return (
         0.0
         if is_slow or work > WORK / 10
-        else problem.effort * min(WORK / work, wanted) / EXCHANGES
+        else problem.effort * min(work_allowed / work, wanted) / EXCHANGES
     )

@@ -1,6 +1,6 @@
 """The best value that a function reaches alone, which is what normalizes it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from submodsum.jit import compiled_in_place
 from submodsum.optimize.auto import WORK, affordable_effort
 from submodsum.optimize.maximize import maximize
 from submodsum.optimize.problem import ROUNDING, Problem
+
+SEARCH_WORK = WORK // 20  # a large function gets few exchanges, since greedy errs little there
 
 
 def best_values(
@@ -28,9 +30,33 @@ def best_values(
     is_bounded = function.is_monotone and function.is_submodular
     is_bounded &= function.n * function.gain_work(function.n) < WORK  # or the whole set is too dear
     ceiling = function(range(function.n)) * (1 - 1e-9) if is_bounded else np.inf
-    effort = min(effort, affordable_effort(problem))
+    effort = min(effort, affordable_effort(problem, work_allowed=SEARCH_WORK))
     search: dict[str, Any] = {"method": "local", "effort": effort, "good_enough": ceiling}
-    return np.array([maximize(function, budget, costs, **search).value for budget in budgets])
+
+    def best_at(budget: float) -> float:
+        return maximize(function, budget, costs, **search).value
+
+    return _rising(best_at, budgets) if function.is_monotone else np.array([*map(best_at, budgets)])
+
+
+def _rising(best_at: Callable[[float], float], budgets: Sequence[float]) -> np.ndarray:
+    """A larger budget is never worse, so between two with the same best no search is needed.
+
+    >>> _rising(lambda budget: min(budget, 2), [5, 1, 3, 4, 2]).tolist()
+    [2.0, 1.0, 2.0, 2.0, 2.0]
+    """
+    ascending, places = np.unique(budgets, return_inverse=True)
+    bests, last = np.full(len(ascending), -np.inf), len(ascending) - 1
+    for end in {0, last}:
+        bests[end] = best_at(ascending[end])
+    stretches = [(0, last)]
+    while stretches:
+        low, high = stretches.pop()
+        if high - low > 1 and bests[high] > bests[low] + ROUNDING * abs(bests[low]):
+            middle = (low + high) // 2
+            bests[middle] = best_at(ascending[middle])
+            stretches += (low, middle), (middle, high)
+    return np.maximum.accumulate(bests)[places]
 
 
 def _frontier(choices: Choices, budget: float) -> tuple[np.ndarray, np.ndarray]:

@@ -1,8 +1,24 @@
 """Summaries that know nothing of the content, to stand beside real ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from submodsum.optimize.problem import ROUNDING
+
+
+def random_summaries(
+    costs: np.ndarray, budgets: Sequence[float], count: int, rng: np.random.Generator
+) -> tuple[list[float], list[np.ndarray]]:
+    """`count` budgets that are spread as the given ones are, and a random summary for each."""
+    places = (rng.permutation(count) + 0.5) * len(budgets) / count
+    drawn = np.sort(budgets)[places.astype(int)].tolist()
+    return drawn, [random_summary(costs, budget, rng) for budget in drawn]
+
+
+def uniform_summaries(costs: np.ndarray, budgets: Sequence[float]) -> list[np.ndarray]:
+    by_budget = {budget: uniform_summary(costs, budget) for budget in set(budgets)}
+    return [by_budget[budget] for budget in budgets]
 
 
 def random_summary(costs: np.ndarray, budget: float, rng: np.random.Generator) -> np.ndarray:

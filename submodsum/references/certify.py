@@ -6,7 +6,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.functions.base import SetFunction
 from submodsum.functions.facility_location import FacilityLocation
 from submodsum.optimize.maximize import maximize
-from submodsum.references.objective import Objective, Summary
+from submodsum.references.objective import Objective, Solution
 
 MAX_EXACT_FACILITIES = 150  # the integer programme of facility location grows with its square
 
@@ -20,20 +20,20 @@ def check_certifiable(objective: Objective) -> None:
             )
 
 
-def certified_shares(summaries: list[Summary]) -> Iterator[float]:
+def certified_shares(solutions: list[Solution]) -> Iterator[float]:
     """Each summary's value, divided by a bound that no summary within its budget exceeds."""
     bounds: dict[tuple[Objective, bytes], float] = {}
-    for summary in summaries:
-        key = summary.objective, summary.weights.tobytes()
+    for solution in solutions:
+        key = solution.objective, solution.weights.tobytes()
         if key not in bounds:
-            bounds[key] = _upper_bound(summary)
-        yield min(summary.value / bounds[key], 1.0) if bounds[key] > 0 else 1.0
+            bounds[key] = _upper_bound(solution)
+        yield min(solution.value / bounds[key], 1.0) if bounds[key] > 0 else 1.0
 
 
-def _upper_bound(summary: Summary) -> float:
+def _upper_bound(solution: Solution) -> float:
     """The optimum of the linear terms, plus a bound from diminishing returns for the others."""
-    objective = summary.objective
-    parts = objective.mixture(summary.weights).split(_is_linear)
+    objective = solution.objective
+    parts = objective.mixture(solution.weights).split(_is_linear)
     return sum(
         maximize(part, objective.budget, objective.terms.costs, method).upper_bound or 0.0
         for part, method in zip(parts, ("exact", "lazy"), strict=True)

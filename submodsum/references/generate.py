@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from submodsum import __version__
+from submodsum import __version__, defaults
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, warn
 from submodsum.metrics.annotated import measure_all
@@ -19,12 +19,12 @@ from submodsum.objectives.terms import Terms
 from submodsum.parallel import Progress, no_progress
 from submodsum.references.certify import certified_shares, check_certifiable
 from submodsum.references.model import Reference, References
-from submodsum.references.objective import Summary
+from submodsum.references.objective import Solution
 from submodsum.references.request import Request
 from submodsum.references.strategies import STRATEGIES, WeightSearch
 from submodsum.references.turns import take_turns
 from submodsum.references.variety import Variety
-from submodsum.timeline import DEFAULT_BUDGET, Budget
+from submodsum.timeline import Budget
 
 TRIALS = 36  # weights tried in one batch, over all lengths
 LEAST_TRIALS = 12  # at one length
@@ -32,8 +32,8 @@ LEAST_TRIALS = 12  # at one length
 
 def generate_references(
     annotation: Annotation,
-    n: int = 100,
-    budget: str | Budget = DEFAULT_BUDGET,
+    n: int = defaults.N_REFERENCES,
+    budget: str | Budget = defaults.REFERENCE_BUDGET,
     seed: int = 0,
     *,
     progress: Progress = no_progress,
@@ -44,10 +44,17 @@ def generate_references(
     Where the annotation does not hold n, the result has those that exist, `shortfall` says why,
     and a warning repeats it.
     """
-    request = Request(n=n, budget=budget, seed=seed, **options)
+    return fulfil(Request(n=n, budget=budget, seed=seed, **options), annotation, progress)[0]
+
+
+def fulfil(
+    request: Request, annotation: Annotation, progress: Progress
+) -> tuple[References, Terms]:
+    """The references, and the terms that measured them, which by now know their bests."""
+    n = request.n
     steering, costs = request.steering(annotation), request.length.costs(annotation.timeline)
     terms = Terms(steering.annotation, costs, request.events_by_name)
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(request.seed)
     objectives = request.objectives(terms, steering)
     if request.certify:
         check_certifiable(objectives[0])
@@ -61,34 +68,34 @@ def generate_references(
     )
 
     steps = n * (2 if request.certify else 1)
-    summaries = []
-    for summary in itertools.islice(made, n):
-        summaries.append(summary)
-        progress(len(summaries), steps)
-    if not summaries:
+    solutions = []
+    for solution in itertools.islice(made, n):
+        solutions.append(solution)
+        progress(len(solutions), steps)
+    if not solutions:
         raise SubmodsumError(f"{annotation.video}: no summary is worth anything under these terms.")
     shares: list[float | None] = []
-    for share in certified_shares(summaries) if request.certify else [None] * len(summaries):
+    for share in certified_shares(solutions) if request.certify else [None] * len(solutions):
         shares.append(share)
         progress(min(n + len(shares), steps), steps)
 
     if steering.annotation is not annotation:  # measures go by the annotation's own ratings
         terms = Terms(annotation, costs, request.events_by_name)
     measures = measure_all(
-        [s.units for s in summaries], terms, [s.objective.budget for s in summaries]
+        [s.units for s in solutions], terms, [s.objective.budget for s in solutions]
     )
-    shortfall = _shortfall(request, len(summaries))
+    shortfall = _shortfall(request, len(solutions))
     if shortfall:
         warn(f"{annotation.video}: {shortfall}")
-    if (used := fmean(terms.costs[s.units].sum() / s.objective.budget for s in summaries)) < 0.5:
+    if (used := fmean(terms.costs[s.units].sum() / s.objective.budget for s in solutions)) < 0.5:
         warn(
             f"{annotation.video}: the references fill only {used:.0%} of the budget, since further "
             "units add nothing to these terms or do not fit. Ratings make every rated unit count."
         )
-    return References(
+    references = References(
         video=annotation.video,
         n_units=len(annotation),
-        references=tuple(map(_reference, itertools.repeat(request), summaries, measures, shares)),
+        references=tuple(map(_reference, itertools.repeat(request), solutions, measures, shares)),
         time_unit=annotation.timeline.time_unit,
         duration=float(annotation.timeline.ends[-1]),
         settings=request.settings(objectives) | steering.settings,
@@ -96,10 +103,11 @@ def generate_references(
         submodsum_version=__version__,
         shortfall=shortfall,
     )
+    return references, terms
 
 
-def _batches(request: Request, searches: list[WeightSearch]) -> Iterator[list[Summary]]:
-    """Summaries that stand for the weights to make references for, with the lengths in turn."""
+def _batches(request: Request, searches: list[WeightSearch]) -> Iterator[list[Solution]]:
+    """Solutions that stand for the weights to make references for, with the lengths in turn."""
     n_trials = max(TRIALS // len(searches), LEAST_TRIALS)
     by_length = [
         STRATEGIES[request.strategy](search, n_trials)
@@ -108,21 +116,21 @@ def _batches(request: Request, searches: list[WeightSearch]) -> Iterator[list[Su
         for search in searches
     ]
     for batches in itertools.zip_longest(*by_length, fillvalue=[]):
-        yield [model for turn in itertools.zip_longest(*batches) for model in turn if model]
+        yield [trial for turn in itertools.zip_longest(*batches) for trial in turn if trial]
 
 
 def _reference(
-    request: Request, summary: Summary, measures: dict[str, float], share: float | None
+    request: Request, solution: Solution, measures: dict[str, float], share: float | None
 ) -> Reference:
-    objective = summary.objective
+    objective = solution.objective
     timeline = objective.terms.annotation.timeline
     is_time = timeline.timed and request.length.measure != "units"
     return Reference.of(
-        summary.units,
+        solution.units,
         timeline,
         budget_seconds=objective.budget if is_time else None,
         budget_units=None if is_time else math.floor(objective.budget),
-        weights=summary.named_weights,
+        weights=solution.named_weights,
         measures={name: round(value, 2) for name, value in measures.items()},
         certified_share=None if share is None else math.floor(share * 1e4 + 1e-6) / 1e4,
     )

@@ -50,9 +50,9 @@ class Objective:
     def mixture(self, weights: np.ndarray) -> Mixture:
         return Mixture(self.functions, weights / self.bests)
 
-    def solve(self, weights: np.ndarray, effort: float = 0.0, **options: Any) -> Summary:
+    def solve(self, weights: np.ndarray, effort: float = 0.0, **options: Any) -> Solution:
         effort += SMALL_VIDEO_EFFORT / len(self.terms.costs)
-        barred, summaries = None, []
+        barred, solutions = None, []
         for _ in range(STRAY_ROUNDS):
             found, values = self.search.solve(
                 weights / self.bests, effort, barred=barred, **options
@@ -60,12 +60,12 @@ class Objective:
             if len(units := self._without_stray_units(found)) < len(found):
                 values = np.array([function(units.tolist()) for function in self.functions])
             self._found = np.concatenate([self._found, [values / self.bests]])
-            summaries.append(Summary(self, weights, units, self._found[-1].copy()))
+            solutions.append(Solution(self, weights, units, self._found[-1].copy()))
             if len(units) == len(found):
                 break
             strays = np.setdiff1d(found, units)  # whose room may now go to others
             barred = strays if barred is None else np.append(barred, strays)
-        return max(summaries, key=lambda summary: summary.value)
+        return max(solutions, key=lambda solution: solution.value)
 
     def best_known(self, weights: np.ndarray) -> float:
         """The most that any summary found so far is worth under these weights."""
@@ -77,28 +77,27 @@ class Objective:
         is_rated = annotation.ratings[units] > 0
         if is_rated.all():
             return units
-        events = annotation.event_of[units]
-        has_company = np.bincount(events + 1)[events + 1] > 1
-        return units[
-            is_rated | np.isin(events, events[is_rated]) | (self.terms.events_by_name & has_company)
-        ]
+        events = annotation.event_of[units] + 1
+        has_better_part = np.bincount(events, is_rated)[events] > 0
+        has_company = np.bincount(events)[events] > 1
+        return units[has_better_part | (self.terms.events_by_name & has_company)]
 
-    def scores(self, summaries: list[Summary]) -> np.ndarray:
+    def scores(self, solutions: list[Solution]) -> np.ndarray:
         """What the weight search compares, from 0 to 1: the measures, and terms that have none."""
         measures = measure_all(
-            [s.units for s in summaries], self.terms, [self.budget] * len(summaries)
+            [s.units for s in solutions], self.terms, [self.budget] * len(solutions)
         )
         unmeasured = [name not in TERM_OF.values() for name in self.names]
         return np.column_stack(
             [
                 np.array([list(row.values()) for row in measures]) / 100,
-                np.array([summary.shares[unmeasured] for summary in summaries]),
+                np.array([solution.shares[unmeasured] for solution in solutions]),
             ]
         )
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class Solution:
     """Units that were chosen for some weights. `shares` are their normalized terms."""
 
     objective: Objective

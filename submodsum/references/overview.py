@@ -4,29 +4,24 @@ from statistics import fmean
 
 import numpy as np
 
-from submodsum.annotations.model import Annotation
 from submodsum.metrics.annotated import measure_all
 from submodsum.metrics.overlap import overlap_measures
 from submodsum.objectives.terms import Terms
-from submodsum.references.baselines import random_summary, uniform_summary
+from submodsum.references.baselines import random_summaries, uniform_summaries
 from submodsum.references.model import References
 
 RANDOM_DRAWS = 20
 
 
-def overview(references: References, annotation: Annotation) -> dict[str, dict[str, float]]:
+def overview(references: References, terms: Terms) -> dict[str, dict[str, float]]:
     """Mean measures of generated references, and of random and uniform summaries as long.
 
     AF1 and MF1 are against the references; each reference is held against the others.
     """
-    durations = annotation.timeline.durations
-    is_count = references[0].budget_seconds is None
-    costs = np.ones(len(annotation)) if is_count else durations
-    terms = Terms(annotation, costs, references.settings.get("events_by_name", False))
-    budgets = sorted(r.budget_seconds or r.budget_units or 0 for r in references)
-    drawn = [budgets[(2 * k + 1) * len(budgets) // (2 * RANDOM_DRAWS)] for k in range(RANDOM_DRAWS)]
-    rng = np.random.default_rng(references.settings.get("seed", 0))
-    uniform = {budget: uniform_summary(costs, budget) for budget in set(drawn)}
+    durations, costs = terms.annotation.timeline.durations, terms.costs
+    rng = np.random.default_rng(references.settings["seed"])
+    budgets = [r.budget_seconds or r.budget_units or 0 for r in references]
+    drawn, random = random_summaries(costs, budgets, RANDOM_DRAWS, rng)
     own = [np.array(reference.units) for reference in references]
 
     def means(summaries: list[np.ndarray], *tables: list[dict[str, float]]) -> dict[str, float]:
@@ -37,10 +32,7 @@ def overview(references: References, annotation: Annotation) -> dict[str, dict[s
 
     agreement = overlap_measures(own, None, durations) if len(own) > 1 else []
     rows = {"references": means(own, [r.measures for r in references], agreement)}
-    for name, summaries in (
-        ("random", [random_summary(costs, budget, rng) for budget in drawn]),
-        ("uniform", [uniform[budget] for budget in drawn]),
-    ):
+    for name, summaries in (("random", random), ("uniform", uniform_summaries(costs, drawn))):
         rows[name] = means(
             summaries,
             measure_all(summaries, terms, drawn),

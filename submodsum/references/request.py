@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from submodsum import defaults
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice, warn
 from submodsum.functions.base import SetFunction, as_function
@@ -45,11 +46,11 @@ class Request:
     n: int
     budget: str | Budget
     seed: int
-    strategy: str = "pareto"
+    strategy: str = defaults.STRATEGY
     terms: Sequence[Any] | Mapping[str, Any] | None = None
     weights: Sequence[float] | Mapping[str, float] | None = None
-    max_overlap: float = 0.7
-    min_quality: float = 0.91
+    max_overlap: float = defaults.MAX_OVERLAP
+    min_quality: float = defaults.MIN_QUALITY
     certify: bool = False
     events_by_name: bool = False
     candidates: Iterable[int] | None = None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from submodsum.references.objective import Objective, Summary
+from submodsum.references.objective import Objective, Solution
 
 REFINEMENTS = 3
 NASH_NEARNESS = 0.5  # the share of Nash's own weights in those around it
@@ -31,10 +31,10 @@ class WeightSearch:
         weights[:, self._is_open] = self._spare * splits
         return weights
 
-    def try_all(self, weights: np.ndarray) -> list[Summary]:
+    def try_all(self, weights: np.ndarray) -> list[Solution]:
         return [self.objective.solve(row) for row in weights]
 
-    def front(self, n_trials: int) -> tuple[list[Summary], np.ndarray]:
+    def front(self, n_trials: int) -> tuple[list[Solution], np.ndarray]:
         """Those of some new trials that no trial so far beats on every score, and their scores.
 
         Events and importance compete almost linearly, so most weights give one extreme or the
@@ -54,7 +54,7 @@ class WeightSearch:
         return [trials[k] for k in np.flatnonzero(is_kept)], scores[is_kept]
 
 
-def pareto(search: WeightSearch, n_trials: int) -> Iterator[list[Summary]]:
+def pareto(search: WeightSearch, n_trials: int) -> Iterator[list[Solution]]:
     """Ever more of the front. In a batch, each is farthest from those before, so a few cover it."""
     while True:
         front, scores = search.front(n_trials)
@@ -67,7 +67,7 @@ def pareto(search: WeightSearch, n_trials: int) -> Iterator[list[Summary]]:
         yield [front[k] for k in order]
 
 
-def nash(search: WeightSearch, n_trials: int) -> Iterator[list[Summary]]:
+def nash(search: WeightSearch, n_trials: int) -> Iterator[list[Solution]]:
     """The weights with the highest product of scores, and then ever more that are near them."""
     front, scores = search.front(n_trials)
     first = [front[_nash_index(scores)]]
@@ -77,7 +77,7 @@ def nash(search: WeightSearch, n_trials: int) -> Iterator[list[Summary]]:
         first = []
 
 
-STRATEGIES: dict[str, Callable[[WeightSearch, int], Iterator[list[Summary]]]] = {
+STRATEGIES: dict[str, Callable[[WeightSearch, int], Iterator[list[Solution]]]] = {
     "pareto": pareto,
     "nash": nash,
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from submodsum.references.objective import Summary
+from submodsum.references.objective import Solution
 from submodsum.references.strategies import WeightSearch
 
 SPREAD = 0.002  # the quality that one more reference from a little-used place is worth
@@ -14,32 +14,32 @@ BARREN_BATCHES = 2
 
 
 def take_turns(
-    batches: Iterable[list[Summary]],
+    batches: Iterable[list[Solution]],
     searches: list[WeightSearch],
-    make: Callable[[Summary], Summary | None],
-) -> Iterator[Summary]:
-    """Each model of a batch gets one turn, in order, and then more by how well it last did.
+    make: Callable[[Solution], Solution | None],
+) -> Iterator[Solution]:
+    """Each trial of a batch gets one turn, in order, and then more by how well it last did.
 
-    A model that gives no reference retires. The next batch comes when all have.
+    A trial that gives no reference retires. The next batch comes when all have.
     """
     centre = {
         name: w for s in searches for name, w in zip(s.objective.names, s.centre, strict=True)
     }
     fair = FAIR_SHARE * np.array(list(centre.values()))
     summed, count, barren = np.zeros(len(centre)), 0, 0
-    for models in batches:
-        weights = np.array([[m.named_weights.get(name, 0.0) for name in centre] for m in models])
-        merit, turns = np.full(len(models), np.inf), np.zeros(len(models))
+    for trials in batches:
+        weights = np.array([[t.named_weights.get(name, 0.0) for name in centre] for t in trials])
+        merit, turns = np.full(len(trials), np.inf), np.zeros(len(trials))
         while (merit > -np.inf).any():
             lacking = np.maximum(fair - summed / max(count, 1), 0)
             k = int((merit + URGENCY * weights @ lacking).argmax())
-            if (summary := make(models[k])) is None:
+            if (solution := make(trials[k])) is None:
                 merit[k] = -np.inf
                 continue
             turns[k] += 1
-            merit[k] = summary.quality - SPREAD * turns[k]
+            merit[k] = solution.quality - SPREAD * turns[k]
             summed, count = summed + weights[k], count + 1
-            yield summary
+            yield solution
         barren += not turns.any()
         if barren == BARREN_BATCHES:
             return

@@ -6,7 +6,7 @@ import numpy as np
 
 from submodsum.functions.groups import NO_GROUPS, Groups
 from submodsum.optimize.reweighting import Limits
-from submodsum.references.objective import Summary
+from submodsum.references.objective import Solution
 
 WEAR = 0.1  # a unit that is in every reference looks this much dearer, which leaves room for later
 GOOD_ENOUGH = 0.995
@@ -34,49 +34,51 @@ class Variety:
         self.uses = np.zeros(len(durations))
         self._longest = durations.max()
         self._likely_gap = min(np.ptp(durations), durations.min()) / 2
-        self._tolls: dict[Summary, np.ndarray] = {}
-        self._well_known: set[Summary] = set()
+        self._tolls: dict[Solution, np.ndarray] = {}
+        self._well_known: set[Solution] = set()
 
-    def add(self, model: Summary, effort: float) -> Summary | None:
-        """Add a reference for the model's weights and length, unless no good one is found."""
-        summary = self._unlike_the_others(model, effort, TOLL_ROUNDS)
-        if summary and self.min_quality - NEAR_MISS < summary.quality < max(WEAK, self.min_quality):
-            if model not in self._well_known:
-                self._well_known.add(model)
-                model.objective.solve(model.weights, 2 * THOROUGH)  # which sharpens `quality`
-            second = self._unlike_the_others(model, effort + THOROUGH, 2 * TOLL_ROUNDS)
-            summary = second if second and second.value > summary.value else summary
-        if summary is None or summary.quality < self.min_quality - 1e-9:
+    def add(self, trial: Solution, effort: float) -> Solution | None:
+        """Add a reference for the trial's weights and length, unless no good one is found."""
+        solution = self._unlike_the_others(trial, effort, TOLL_ROUNDS)
+        if solution and self.min_quality - NEAR_MISS < solution.quality < max(
+            WEAK, self.min_quality
+        ):
+            if trial not in self._well_known:
+                self._well_known.add(trial)
+                trial.objective.solve(trial.weights, 2 * THOROUGH)  # which sharpens `quality`
+            second = self._unlike_the_others(trial, effort + THOROUGH, 2 * TOLL_ROUNDS)
+            solution = second if second and second.value > solution.value else solution
+        if solution is None or solution.quality < self.min_quality - 1e-9:
             return None
         self.units = self.units.followed_by(
-            Groups(np.array([0, len(summary.units)]), summary.units)
+            Groups(np.array([0, len(solution.units)]), solution.units)
         )
-        self.lengths = np.append(self.lengths, summary.length)
-        self.uses[summary.units] += 1
-        return summary
+        self.lengths = np.append(self.lengths, solution.length)
+        self.uses[solution.units] += 1
+        return solution
 
-    def _unlike_the_others(self, model: Summary, effort: float, rounds: int) -> Summary | None:
-        objective, count = model.objective, len(self.lengths)
+    def _unlike_the_others(self, trial: Solution, effort: float, rounds: int) -> Solution | None:
+        objective, count = trial.objective, len(self.lengths)
         wants_variety = self.max_overlap < 1 and count > 0
         # Among equals, prefer units that are little used, and else favour no part of the video.
         handicaps = 1e-6 * self.rng.random(len(self.uses))
         handicaps += (WEAR if wants_variety else 1e-4) / max(count, 1) * self.uses
-        earlier = self._tolls.get(model, np.zeros(0))
-        tolls = self._tolls[model] = np.concatenate([earlier / 2, np.zeros(count - len(earlier))])
-        enough = GOOD_ENOUGH * objective.best_known(model.weights) if wants_variety else np.inf
+        earlier = self._tolls.get(trial, np.zeros(0))
+        tolls = self._tolls[trial] = np.concatenate([earlier / 2, np.zeros(count - len(earlier))])
+        enough = GOOD_ENOUGH * objective.best_known(trial.weights) if wants_variety else np.inf
         limits_of = self.units.inverted(len(self.durations))
         # F1 depends on the newcomer's own length, so that is guessed, and lowered if it was wrong.
-        length = model.length - self._likely_gap
+        length = trial.length - self._likely_gap
         for _ in range(LENGTH_GUESSES):
             limits = Limits(limits_of, self.durations, self._allowances(length), tolls, rounds)
-            summary = objective.solve(
-                model.weights, effort, good_enough=enough, handicaps=handicaps, limits=limits
+            solution = objective.solve(
+                trial.weights, effort, good_enough=enough, handicaps=handicaps, limits=limits
             )
-            if not len(summary.units):
+            if not len(solution.units):
                 return None
-            if self._overlaps(summary).max(initial=0) <= min(self.max_overlap + 1e-12, 1 - 1e-12):
-                return summary
-            length = min(summary.length, length * 0.98)
+            if self._overlaps(solution).max(initial=0) <= min(self.max_overlap + 1e-12, 1 - 1e-12):
+                return solution
+            length = min(solution.length, length * 0.98)
         return None
 
     def _allowances(self, length: float) -> np.ndarray:
@@ -86,8 +88,8 @@ class Variety:
         is_alike = abs(self.lengths - length) < self._longest
         return np.where(is_alike, np.minimum(shared, self.lengths * (1 - 1e-8)), shared)
 
-    def _overlaps(self, summary: Summary) -> np.ndarray:
+    def _overlaps(self, solution: Solution) -> np.ndarray:
         seconds = np.zeros(len(self.durations))
-        seconds[summary.units] = self.durations[summary.units]
+        seconds[solution.units] = self.durations[solution.units]
         shared = np.add.reduceat(seconds[self.units.members], self.units.starts[:-1])
-        return 2 * shared / (summary.length + self.lengths)
+        return 2 * shared / (solution.length + self.lengths)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import submodsum as ss
+from submodsum.objectives.terms import TERM_NAMES
 
 
 @pytest.fixture
@@ -57,3 +58,7 @@ def test_the_example_never_replaces_a_users_file(run, picnic):
     picnic.write_text("my edits")
     assert "is not the example" in run("example").stderr
     assert picnic.read_text() == "my edits"
+
+
+def test_help_names_every_term(run):
+    assert ", ".join(TERM_NAMES) in " ".join(run("gen-gt", "--help").stdout.split())

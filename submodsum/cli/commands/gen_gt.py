@@ -11,7 +11,7 @@ import click
 from submodsum.cli.generating import generating_options
 from submodsum.cli.options import cluster_option, json_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options
-from submodsum.cli.terminal import note, print_json, progress_bar
+from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from submodsum.annotations.model import Annotation
@@ -101,28 +101,38 @@ def _one_video(
     generating: dict[str, Any],
     as_json: bool,
 ) -> None:
-    from submodsum.cli.overview import print_overview
     from submodsum.io.references import references_document
 
     export = export.for_video(video.video)
     export.check(output, [*inputs, export.features])
     frames = export.frames(video)
 
-    from submodsum.references.generate import generate_references
+    from submodsum.references.generate import fulfil
     from submodsum.references.overview import overview
+    from submodsum.references.request import Request
 
     if not video.is_rated and generating["model"] is None:
         note("The concepts have no ratings, so none counts for more. Give them with --ratings.")
     if not video.timeline.timed:
         note("The units have no durations, so times are in units. Give them with --unit-seconds.")
     with progress_bar("Generating references") as progress:
-        references = generate_references(video, progress=progress, **generating)
+        references, terms = fulfil(Request(**generating), video, progress)
     export.write(references, video, frames, output)
-    rows = overview(references, video)
+    rows = overview(references, terms)
     if as_json:
         print_json(references_document(references) | {"output": str(output), "overview": rows})
     else:
-        title = (
-            f"Wrote {len(references)} references of {video.video} to {output}. Means, in percent:"
-        )
-        print_overview(rows, title, references.time_unit)
+        title = f"Wrote {len(references)} references of {video.video} to {output}."
+        _print_overview(rows, f"{title} Means, in percent:", references.time_unit)
+
+
+def _print_overview(rows: dict[str, dict[str, float]], title: str, time_unit: str) -> None:
+    columns = list(rows["random"])
+    print_table(
+        ["", *(time_unit if column == "length" else column for column in columns)],
+        (
+            [name, *(f"{row[c]:.1f}" if c in row else "-" for c in columns)]
+            for name, row in rows.items()
+        ),
+        title,
+    )

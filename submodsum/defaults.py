@@ -1,0 +1,7 @@
+"""Defaults that the library uses and `--help` shows. Nothing is imported here, so help is quick."""
+
+N_REFERENCES = 100
+REFERENCE_BUDGET = "1%-5%"
+STRATEGY = "pareto"
+MAX_OVERLAP = 0.7
+MIN_QUALITY = 0.91
