@@ -17,7 +17,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload_method
 
-from submodsum.jit import NO_ALLOCATION, inlined, source_digest
+from submodsum.jit import INLINED, NO_ALLOCATION, inlined, source_digest
+from submodsum.jit.pipelines import EntryCompiler
 
 GAIN, ADD, REMOVE, ADD_GAINS_TO = range(4)
 WORDS_PER_FIELD = 3
@@ -78,8 +79,7 @@ def _add_each_gain_to(self: Any, weight: float, items: np.ndarray, totals: np.nd
 
 def _compile_method(name: str, choose: Callable[..., Any]) -> None:
     """Teach numba a method of named tuples, which it otherwise treats as plain data."""
-    options = NO_ALLOCATION | {"forceinline": True}
-    overload_method(types.BaseNamedTuple, name, jit_options=options, strict=False)(choose)
+    overload_method(types.BaseNamedTuple, name, jit_options=INLINED, strict=False)(choose)
 
 
 _compile_method("gain", lambda self, item: getattr(self.instance_class, "gain", None))
@@ -165,10 +165,11 @@ def _entry_point(state_class: type, kinds: tuple[tuple[np.dtype, int], ...]) -> 
         return 0.0
 
     entry.__qualname__ = name
+    options = NO_ALLOCATION | {"pipeline_class": EntryCompiler}
     try:
-        return numba.cfunc(_ENTRY, cache=is_ours, **NO_ALLOCATION)(entry)
+        return numba.cfunc(_ENTRY, cache=is_ours, **options)(entry)
     except RuntimeError:  # no folder is writable
-        return numba.cfunc(_ENTRY, **NO_ALLOCATION)(entry)
+        return numba.cfunc(_ENTRY, **options)(entry)
 
 
 def table_of_fields(fields: tuple[Any, ...]) -> np.ndarray:

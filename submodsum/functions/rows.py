@@ -17,7 +17,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import is_sparse
 from submodsum.functions.groups import Groups
 from submodsum.functions.labels import Labels
-from submodsum.jit import NO_ALLOCATION, spliced
+from submodsum.jit import INLINED, spliced
 
 BLOCK = 2**17  # entries that are copied at a time
 
@@ -135,7 +135,7 @@ def column_at(columns: Any, row: int, place: int) -> int:
     raise NotImplementedError
 
 
-@overload(column_at, jit_options=NO_ALLOCATION | {"forceinline": True}, strict=False)
+@overload(column_at, jit_options=INLINED, strict=False)
 def _column_at(columns: Any, row: Any, place: Any) -> Any:
     if isinstance(columns, types.Array):
         return lambda columns, row, place: np.uint64(columns[place])

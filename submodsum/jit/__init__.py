@@ -12,12 +12,20 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from submodsum.jit.pipelines import EntryCompiler, StepCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets them use vector instructions. Infinities still work.
 OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "nsz"}, "error_model": "numpy"}
 # Counting references to arrays costs more than a cheap gain does. Without it, nothing allocates.
 NO_ALLOCATION: dict[str, Any] = OPTIONS | {"_nrt": False}
+INNER: dict[str, Any] = NO_ALLOCATION | {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": StepCompiler,
+}
+INLINED: dict[str, Any] = INNER | {"forceinline": True}
 
 
 def compiled(function: Function) -> Function:
@@ -32,12 +40,12 @@ def compiled_in_place(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A step of compiled code, which allocates nothing and which Python does not call."""
-    return cast(Function, numba.njit(**NO_ALLOCATION, **_NO_WRAPPERS)(function))
+    return cast(Function, numba.njit(**INNER)(function))
 
 
 def inlined(function: Function) -> Function:
     """An `inner` step so small that calling it would cost more than doing it."""
-    return cast(Function, numba.njit(**NO_ALLOCATION, **_NO_WRAPPERS, forceinline=True)(function))
+    return cast(Function, numba.njit(**INLINED)(function))
 
 
 def spliced(function: Function) -> Function:
@@ -45,13 +53,13 @@ def spliced(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
-_NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-
-
 def _cached(function: Function, options: dict[str, Any]) -> Function:
     # numba's cache notices changes to the function's own file only, but it does go by name.
     function.__qualname__ += f"_{source_digest(function.__module__)}"
-    dispatcher = numba.njit(**options, nogil=True, no_cfunc_wrapper=True)(function)
+    compile_ = numba.njit(
+        **options, nogil=True, no_cfunc_wrapper=True, pipeline_class=EntryCompiler
+    )
+    dispatcher = compile_(function)
     if not numba.config.DISABLE_JIT:
         with contextlib.suppress(RuntimeError):  # no folder is writable: compile in each run
             dispatcher.enable_caching()
@@ -68,7 +76,8 @@ def source_digest(module: str) -> str:
         if numba.extending.is_jitted(value) and value.__module__ != module
     }
     parts = [source_digest(other).encode() for other in sorted(imported)]
-    parts += [Path(file).read_bytes() for file in (__file__, namespace["__file__"])]
+    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(namespace["__file__"])]
+    parts += [file.read_bytes() for file in files]
     return hashlib.sha256(b"".join(parts)).hexdigest()[:10]
 
 
