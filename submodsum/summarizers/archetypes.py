@@ -48,7 +48,7 @@ class CoArchetypes:
 
     def __call__(self, task: Task) -> list[int]:
         rows = task.need_features("Co-archetypal analysis").rows
-        return task.best_by_scores(self.score(rows, task.seed))
+        return task.best_by_scores(self.score(rows, task.seed), brevity=0)
 
 
 def _one_each(columns: np.ndarray, width: int) -> np.ndarray:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError
-from submodsum.evaluation.selection import Selector
 from submodsum.features import Features
 from submodsum.summarizers.interface import Task
 
@@ -64,7 +63,7 @@ class Interestingness:
 
     def __call__(self, task: Task) -> list[int]:
         scores = self.score(task.need_features("Interestingness"))
-        return task.best_by_scores(scores, Selector(pooling="sum"))
+        return task.best_by_scores(scores, brevity=0)
 
 
 def _with_pairs(cues: dict[str, np.ndarray], names: Sequence[str]) -> np.ndarray:

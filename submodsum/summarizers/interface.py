@@ -48,7 +48,8 @@ class Keyframes:
 class Task:
     """One video as units, and a budget. It has either `features` or an `annotation`.
 
-    With features, `edges` holds the first frame of each unit and the frame count.
+    With features, `edges` holds the first frame of each unit and the frame count, and
+    `shot_edges` the same for the segments from which the units were split.
     """
 
     timeline: Timeline
@@ -57,6 +58,7 @@ class Task:
     features: Features | None = None
     annotation: Annotation | None = None
     edges: np.ndarray | None = None
+    shot_edges: np.ndarray | None = None
 
     @classmethod
     def of(
@@ -87,9 +89,10 @@ class Task:
         if room < (frame := float(clock.timeline(np.arange(1, clock.n_frames)).durations.min())):
             warn(f"The budget {length} is less than a frame, so the summary is one frame.")
             length, room = Budget.parse("1units"), frame
-        cuts = _cuts(source, segments or Segmenter(), room)
-        edges = np.array([0, *cuts, clock.n_frames])
-        return cls(clock.timeline(cuts), length, seed, source, edges=edges)
+        shots, longest = _segments(source, segments or Segmenter(), room)
+        cuts = split_long(shots, clock, longest)
+        edges, shot_edges = (np.array([0, *each, clock.n_frames]) for each in (cuts, shots))
+        return cls(clock.timeline(cuts), length, seed, source, edges=edges, shot_edges=shot_edges)
 
     def __len__(self) -> int:
         return len(self.timeline)
@@ -127,6 +130,14 @@ class Task:
         spans = zip(firsts, bounds[1:].clip(1), strict=True)
         return np.array([self.rows[first:end].mean(axis=0, dtype=float) for first, end in spans])
 
+    @cached_property
+    def shot_lengths(self) -> np.ndarray:
+        """For each unit, the duration of the segment that it was split from, or else its own."""
+        if self.features is None or self.edges is None or self.shot_edges is None:
+            return self.timeline.durations
+        shots = self.features.clock.timeline(self.shot_edges[1:-1]).durations
+        return shots[self.shot_edges.searchsorted(self.edges[:-1], "right") - 1]
+
     def need_features(self, method: str) -> Features:
         if self.features is None:
             raise SubmodsumError(f"{method} needs a video or its features, not an annotation.")
@@ -146,20 +157,25 @@ class Task:
         frames = spread_scores(scores, self.features.picks, self.features.n_frames)
         return segment_means(frames, np.diff(self.edges))
 
-    def best_by_scores(self, scores: ArrayLike, selector: Selector | None = None) -> list[int]:
-        """The benchmarks' selection, given a score for each row: a knapsack on the units' means.
+    def unit_values(self, scores: ArrayLike, brevity: float = 1.0) -> np.ndarray:
+        """What each unit is worth, given a score for each row.
 
-        If no unit scores above 0, the scores count from the lowest.
+        At brevity 1 a segment is worth its mean score, as in the benchmarks, and at 0 its summed
+        score. The units that it was split into share that worth, so splitting gains nothing.
         """
+        return self.unit_scores(scores) * self._shares(brevity)
+
+    def best_by_scores(self, scores: ArrayLike, brevity: float = 1.0) -> list[int]:
+        """A knapsack on the `unit_values`. If no unit scores above 0, they count from the least."""
         means = self.unit_scores(scores)
         if means[self.costs <= self.budget].max() <= 0:
             means = means - means.min() + (np.ptp(means) or 1) / len(means)
-        return self._knapsack(means, selector or Selector())
+        return self._knapsack(means * self._shares(brevity))
 
     def around_keyframes(self, rows: np.ndarray, weights: ArrayLike) -> Keyframes:
         """The units that hold the keyframes, or as many of the weightiest as fit."""
         worth = np.bincount(self.unit_of_row[rows], weights, len(self))
-        return Keyframes(self._knapsack(worth, Selector()), sorted(rows.tolist()))
+        return Keyframes(self._knapsack(worth), sorted(rows.tolist()))
 
     def maximize(self, function: Any, **options: Any) -> list[int]:
         """The best units for a set function over them."""
@@ -167,23 +183,34 @@ class Task:
 
         return maximize(function, self.budget, self.costs, seed=self.seed, **options).items
 
-    def _knapsack(self, values: np.ndarray, selector: Selector) -> list[int]:
-        return np.flatnonzero(choose_units(values, self.timeline, self.length, selector)).tolist()
+    def _shares(self, brevity: float) -> np.ndarray:
+        return self.timeline.durations / self.shot_lengths**brevity
+
+    def _knapsack(self, values: np.ndarray) -> list[int]:
+        return np.flatnonzero(choose_units(values, self.timeline, self.length, Selector())).tolist()
 
 
-def _cuts(features: Features, segmenter: Segmenter, room: float) -> list[int]:
-    """Shots become clips of a length to watch. Other segments change only if they cannot fit."""
+def _segments(features: Features, segmenter: Segmenter, room: float) -> tuple[list[int], float]:
+    """The cuts, and the longest that a unit may be.
+
+    Shots become clips of a length to watch. Other segments change only if they cannot fit.
+    """
     clock = features.clock
-    by_shots = segmenter.method == "cuts"
+    by_shots = segmenter.method == "cuts" and not _was_segmented(features)
     if by_shots and features.cuts is None:
         features = replace(features, cuts=features.picks[1 : 0 if clock.fps else None])
     cuts, longest = segmenter(features), min(room, clock.duration)
     if by_shots and clock.fps:
         if segmenter.shortest is None:
-            cuts = merge_short(
-                cuts, clock, min(_GLIMPSE, longest / 2, (segmenter.longest or 1) / 2)
-            )
+            glimpse = min(_GLIMPSE, longest / 2, (segmenter.longest or 1) / 2)
+            cuts = merge_short(cuts, clock, glimpse)
         if segmenter.longest is None:
             clip = min(float(np.clip(room / _CLIPS, *_CLIP_SECONDS)), room / 2)
             longest = min(longest, max(clip, float(1 / clock.fps)))
-    return split_long(cuts, clock, longest)
+    return cuts, longest
+
+
+def _was_segmented(features: Features) -> bool:
+    """Whether the stored cuts were asked for by another method, and so are not shots."""
+    settings = features.settings.get("segments")
+    return isinstance(settings, dict) and settings.get("method") != "cuts"

@@ -110,7 +110,7 @@ def _worth(task: Task) -> np.ndarray:
     if task.annotation is not None:
         return task.annotation.ratings * task.timeline.durations
     scores = Interestingness().score(task.need_features("Interest"))
-    return task.unit_scores(scores) * task.timeline.durations
+    return task.unit_values(scores, brevity=0)
 
 
 def _representativeness(task: Task) -> SetFunction:

@@ -73,7 +73,7 @@ def frame_ranges(
         scores = summary.frame_scores(clock.n_frames)
         cuts = np.array(scan_video(video.path, progress=progress).cuts, np.int64)
         task = Task.of(Features(scores[:, None], np.arange(len(scores)), clock, cuts), budget)
-        return clock.frames(task.timeline.segments(task.best_by_scores(scores)))
+        return clock.frames(task.timeline.segments(task.best_by_scores(scores, brevity=0)))
     if summary.seconds is not None and (summary.seconds[:, 0] < clock.duration).all():
         # The last unit of an annotation may reach past the last frame.
         summary = replace(summary, seconds=summary.seconds.clip(max=clock.duration))

@@ -91,6 +91,16 @@ def test_negative_scores_still_choose_the_best():
     assert task.best_by_scores([-3, -1, -9, -2]) == [1, 3]
 
 
+def test_splitting_a_shot_does_not_raise_its_worth():
+    features = scenes([0, 1, 2], [2, 3, 35])
+    task = Task.of(features, "4s")  # so clips last up to 1.5 s
+    values = task.unit_values(np.ones(len(features)))
+    assert np.add.reduceat(values, [0, 2, 4]) == pytest.approx(1)
+    scores = np.repeat([0.5, 0.1, 0.9], [4, 6, 70])
+    assert task.best_by_scores(scores)[:2] == [0, 1]  # the benchmarks' rule favours short shots
+    assert min(task.best_by_scores(scores, brevity=0)) >= 2
+
+
 def test_a_summarizer_may_not_overspend():
     with pytest.raises(SubmodsumError, match="over the budget"):
         summarize(Features.of(np.eye(10)), lambda task: range(5))
