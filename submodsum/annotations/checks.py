@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from submodsum.annotations.draft import Draft
-from submodsum.annotations.findings import Finding
+from submodsum.annotations.draft import Draft, rating_fault
+from submodsum.annotations.findings import Finding, Places
 from submodsum.annotations.model import MAX_RATING, Annotation, fold
 
 Place = Callable[[int], str]
@@ -27,7 +27,7 @@ def validate(annotation: Annotation | Draft) -> list[Finding]:
     """
     findings: list[Finding] = []
     place: Place = "units[{}]".format
-    first_use: dict[int, str] = {}
+    first_use = None
     if isinstance(annotation, Draft):
         draft, annotation = annotation, annotation.assemble()
         findings, place, first_use = list(draft.findings), draft.place, draft.first_use
@@ -45,15 +45,14 @@ def validate(annotation: Annotation | Draft) -> list[Finding]:
 
 
 def _first_units(annotation: Annotation) -> dict[int, int]:
-    first: dict[int, int] = {}
-    for index, concepts in enumerate(annotation.concept_sets):
-        for concept in concepts:
-            first.setdefault(concept, index)
-    return first
+    """The first unit of each concept that occurs, in order of time."""
+    unit, concept = annotation.labels
+    first = np.sort(np.unique(concept, return_index=True)[1])
+    return dict(zip(concept[first].tolist(), unit[first].tolist(), strict=True))
 
 
 def _misspellings(
-    annotation: Annotation, place: Place, first_use: dict[int, str]
+    annotation: Annotation, place: Place, first_use: Places | None
 ) -> Iterator[Finding]:
     """A rare name within a slip of the finger of a commoner one in the same category."""
     counts = [use.occurrences for use in annotation.concept_use()]
@@ -77,7 +76,7 @@ def _misspellings(
         if counts[index] * TIMES_RARER <= counts[other] and not numbered_apart:
             yield Finding(
                 "warning",
-                first_use.get(index) or place(first[index]),
+                first_use[index] if first_use else place(first[index]),
                 f"{rare.name!r} may be misspelt. Did you mean {common.name!r}? "
                 f"They occur {counts[index]} and {counts[other]} times.",
                 first[index],
@@ -88,17 +87,18 @@ def _ratings_out_of_range(annotation: Annotation) -> Iterator[Finding]:
     for kind in ("concepts", "units", "events"):
         for index, rated in enumerate(getattr(annotation, kind)):
             if rated.rating is not None and not 0 <= rated.rating <= MAX_RATING:
-                message = f"it is rated {rated.rating:g}. Ratings run from 0 to {MAX_RATING}."
                 unit = index if kind == "units" else None
-                yield Finding("error", f"{kind}[{index}]", message, unit)
+                yield Finding("error", f"{kind}[{index}]", rating_fault(rated.rating, "it"), unit)
 
 
-def _unrated(annotation: Annotation, place: Place, first_use: dict[int, str]) -> Iterator[Finding]:
+def _unrated(annotation: Annotation, place: Place, first_use: Places | None) -> Iterator[Finding]:
     if annotation.is_rated and (unrated := set(annotation.unrated_concepts)):
         for index, unit in _first_units(annotation).items():
             if (concept := annotation.concepts[index]) in unrated:
                 message = f"{concept.label!r} has no rating, but others do. Rate it from 0 to 10."
-                yield Finding("error", first_use.get(index) or place(unit), message, unit)
+                yield Finding(
+                    "error", first_use[index] if first_use else place(unit), message, unit
+                )
 
 
 def _events(annotation: Annotation, place: Place) -> Iterator[Finding]:
@@ -129,5 +129,5 @@ def _nothing_to_choose(annotation: Annotation) -> Iterator[Finding]:
     elif annotation.is_rated and annotation.unrated_concepts:
         return
     elif not annotation.ratings.any():
-        cause = "every unit is rated 0" if any(annotation.concept_sets) else "no unit has a concept"
+        cause = "every unit is rated 0" if len(annotation.labels[0]) else "no unit has a concept"
         yield Finding("error", "", f"{cause}, so there is nothing to put in a summary.")

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from submodsum.annotations.findings import Finding, raise_errors
-from submodsum.annotations.model import MAX_RATING, Annotation, Concept, Event, Unit, fold
+from submodsum.annotations.findings import Finding, Places, raise_errors
+from submodsum.annotations.model import MAX_RATING, Annotation, Concept, Event, fold
+from submodsum.annotations.units import Unit, Units
 from submodsum.errors import AnnotationError, did_you_mean, warn
 from submodsum.timeline import DECIMALS, Timeline, format_clock
 
 MAX_UNITS = 500_000
 MAX_CONCEPTS = 50_000
 MAX_SECONDS = 1e8  # three years
+
+Events = dict[Hashable, tuple[Event, list[int]]]
+"""Each event under the key that its reader knows it by, with its units so far."""
+
+
+def rating_fault(rating: float, what: str) -> str:
+    return f"{what} is rated {rating:g}. Ratings run from 0 to {MAX_RATING}."
 
 
 @dataclass
@@ -40,19 +49,28 @@ class Draft:
     duration: float | None = None  # of the video, where the source states it
     n_intervals: int | None = None  # where the units were made from intervals
     typed_freely: bool = False  # the concepts came from no list, so they may be misspelt
-    first_use: dict[int, str] = field(default_factory=dict)  # the place of such a concept
+    first_use: Places | None = None  # of each such concept
     event_ratings: dict[str, float] = field(default_factory=dict)  # by folded name
     concepts: list[Concept] = field(default_factory=list)
-    units: list[Unit] = field(default_factory=list)
+    units: Sequence[Unit] = field(default_factory=list)
     starts: array[float] = field(default_factory=lambda: array("d"))
     ends: array[float] = field(default_factory=lambda: array("d"))
     places: list[str] = field(default_factory=list)
-    events: dict[Hashable, tuple[Event, list[int]]] = field(default_factory=dict)
+    events: Events = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    _index: dict[tuple[str, str], int] = field(default_factory=dict)
-    _named: dict[str, list[int]] = field(default_factory=dict)
     _compared: int = 0
     _resolved: dict[tuple[str | None, str], int | str] = field(default_factory=dict)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], int]:
+        return {concept.key: index for index, concept in enumerate(self.concepts)}
+
+    @cached_property
+    def _named(self) -> dict[str, list[int]]:
+        named: dict[str, list[int]] = {}
+        for index, concept in enumerate(self.concepts):
+            named.setdefault(fold(concept.name), []).append(index)
+        return named
 
     def error(self, place: str, message: str, unit: int | None = None) -> None:
         self.findings.append(Finding("error", place, message, unit))
@@ -67,11 +85,11 @@ class Draft:
         concept = Concept(name.strip(), category.strip())
         index = self._index.setdefault(concept.key, len(self.concepts))
         if index == len(self.concepts):
-            self._refuse_past(MAX_CONCEPTS, index, "concepts")
+            self._refuse_past(MAX_CONCEPTS, index + 1, "concepts")
             if not concept.name:
                 self.error(place, "a concept has no name. Name it, or remove it.")
-            self.concepts.append(concept)
             self._named.setdefault(fold(name), []).append(index)
+            self.concepts.append(concept)
             self._resolved.clear()
         if rating is not None:
             earlier = self.concepts[index].rating
@@ -89,7 +107,7 @@ class Draft:
     def checked_rating(self, rating: float, what: str, place: str) -> float:
         if 0 <= rating <= MAX_RATING:
             return float(rating)
-        self.error(place, f"{what} is rated {rating:g}. Ratings run from 0 to {MAX_RATING}.")
+        self.error(place, rating_fault(rating, what))
         return 0.0
 
     def named(self, name: str, category: str | None = None) -> list[int]:
@@ -131,8 +149,9 @@ class Draft:
         return f"unknown keyword {name!r}{where}.{hint} Correct it, or declare it."
 
     def add_unit(self, start: float, end: float, unit: Unit, *, place: str) -> None:
+        assert isinstance(self.units, list)
         index = len(self.units)
-        self._refuse_past(MAX_UNITS, index, "units")
+        self._refuse_past(MAX_UNITS, index + 1, "units")
         previous_end = self.ends[-1] if index else 0.0
         if not 0 <= start < end - 10**-DECIMALS <= MAX_SECONDS:
             self.error(
@@ -156,9 +175,10 @@ class Draft:
         self.ends.append(end)
         self.places.append(place)
 
-    def add_units(self, edges: np.ndarray, units: list[Unit]) -> None:
+    def add_units(self, edges: np.ndarray, units: Sequence[Unit]) -> None:
         """Fill an empty draft with units that lie between ascending edges."""
-        self._refuse_past(MAX_UNITS, len(units) - 1, "units")
+        self._refuse_past(MAX_UNITS, len(units), "units")
+        self._refuse_past(MAX_CONCEPTS, len(self.concepts), "concepts")
         times = array("d", edges.tobytes())
         self.units, self.starts, self.ends = units, times[:-1], times[1:]
 
@@ -181,7 +201,7 @@ class Draft:
             video=self.video,
             timeline=Timeline(starts, ends, self.timed, self.fps),
             concepts=tuple(self.concepts),
-            units=tuple(self.units),
+            units=Units.of(self.units),
             events=tuple(
                 Event(e.name, tuple(units), e.rating) for e, units in self.events.values()
             ),
@@ -200,7 +220,8 @@ class Draft:
         return self.assemble()
 
     def _refuse_past(self, limit: int, count: int, what: str) -> None:
-        if count >= limit:
+        if count > limit:
             raise AnnotationError(
-                f"{self.source}: more than {limit:,} {what}, which is the limit. Split the video."
+                f"{self.source}: {self.video} has more than {limit:,} {what}, which is the limit. "
+                "Split the video."
             )

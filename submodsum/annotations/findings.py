@@ -1,7 +1,12 @@
 """What is wrong, or looks wrong, in an annotation."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from submodsum.errors import AnnotationError
 
@@ -18,6 +23,24 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """The places of many rows, which are spelt out only when one is needed.
+
+    >>> Places("line {}", np.array([2, 3, 7])).select([2, 0])[0]
+    'line 7'
+    """
+
+    pattern: str
+    keys: np.ndarray
+
+    def __getitem__(self, row: int) -> str:
+        return self.pattern.format(self.keys[row])
+
+    def select(self, rows: np.ndarray | list[int]) -> Places:
+        return Places(self.pattern, self.keys[rows])
 
 
 def raise_errors(source: str, findings: Iterable[Finding]) -> None:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from submodsum.annotations.units import Unit as Unit
+from submodsum.annotations.units import Units
 from submodsum.errors import AnnotationError, first_few
 from submodsum.timeline import Timeline
 
@@ -39,19 +41,6 @@ class Concept(NamedTuple):
         return f"{self.category}: {self.name}" if self.category else self.name
 
 
-class Unit(NamedTuple):
-    """A shot or a snippet. `concepts` are ascending indices into `Annotation.concepts`.
-
-    Its own `rating`, if it has one, stands in for the ratings of its concepts.
-    """
-
-    concepts: tuple[int, ...] = ()
-    transition: bool = False
-    caption: str = ""
-    scene: int | None = None
-    rating: float | None = None
-
-
 class Event(NamedTuple):
     """Units that belong together. `rating` is that of its name, where the source has one."""
 
@@ -75,10 +64,13 @@ class Annotation:
     video: str
     timeline: Timeline
     concepts: tuple[Concept, ...]
-    units: tuple[Unit, ...]
+    units: Units  # or any sequence of `Unit`
     events: tuple[Event, ...] = ()
     description: str = ""
     domain: str = ""  # the kind of video, such as soccer
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "units", Units.of(self.units))
 
     def __len__(self) -> int:
         return len(self.units)
@@ -92,24 +84,28 @@ class Annotation:
     @cached_property
     def concept_sets(self) -> tuple[tuple[int, ...], ...]:
         """The concepts that count for each unit: a transition has none."""
-        return tuple(() if unit.transition else unit.concepts for unit in self.units)
+        sets = list(self.units.concept_sets)
+        for unit in np.flatnonzero(self.units.transitions).tolist():
+            sets[unit] = ()
+        return tuple(sets)
+
+    @cached_property
+    def labels(self) -> tuple[np.ndarray, np.ndarray]:
+        """The same as two arrays: a unit, and a concept that counts for it, in that order."""
+        counts = ~self.units.transitions[self.units.owners]
+        return self.units.owners[counts], self.units.concepts[counts]
 
     @cached_property
     def is_rated(self) -> bool:
-        return any(concept.rating is not None for concept in self.concepts) or any(
-            unit.rating is not None for unit in self.units
-        )
+        has_own = ~np.isnan(self.units.ratings)
+        return any(concept.rating is not None for concept in self.concepts) or bool(has_own.any())
 
     @cached_property
     def unrated_concepts(self) -> list[Concept]:
         """The concepts without a rating on which some unit's rating depends."""
-        needed = {
-            concept
-            for unit, concepts in zip(self.units, self.concept_sets, strict=True)
-            if unit.rating is None
-            for concept in concepts
-        }
-        return [self.concepts[c] for c in sorted(needed) if self.concepts[c].rating is None]
+        unit, concept = self.labels
+        needed = np.flatnonzero(np.bincount(concept[np.isnan(self.units.ratings)[unit]])).tolist()
+        return [self.concepts[c] for c in needed if self.concepts[c].rating is None]
 
     @cached_property
     def ratings(self) -> np.ndarray:
@@ -118,34 +114,26 @@ class Annotation:
         Without any ratings, every unit that has a concept counts as 1.
         """
         if self.is_rated and self.unrated_concepts:
-            raise AnnotationError(f"{self.video}: {describe_unrated(self.unrated_concepts)}")
-        rating_of = [1.0 if c.rating is None else c.rating for c in self.concepts]
-        by_set = {}
-        for concepts in set(self.concept_sets):
-            rated = [rating_of[c] for c in concepts]
-            by_set[concepts] = max(rated) if rated and min(rated) > 0 else 0.0
-        return np.array(
-            [
-                by_set[concepts] if unit.rating is None or unit.transition else unit.rating
-                for unit, concepts in zip(self.units, self.concept_sets, strict=True)
-            ],
-            float,
-        )
+            names = first_few([repr(concept.label) for concept in self.unrated_concepts], 5)
+            raise AnnotationError(
+                f"{self.video}: some concepts are rated, but not {names}. "
+                "Rate them all, from 0 to 10, or none."
+            )
+        unit, concept = self.labels
+        rating = np.array([1 if c.rating is None else c.rating for c in self.concepts], float)
+        best, own = np.zeros(len(self)), self.units.ratings
+        np.maximum.at(best, unit, rating[concept])
+        best[unit[rating[concept] <= 0]] = 0
+        return np.where(np.isnan(own) | self.units.transitions, best, own)
 
     def concept_use(self) -> list[ConceptUse]:
         """How often each concept occurs."""
-        runs, units, lengths = ([0] * len(self.concepts) for _ in range(3))
-        before: tuple[int, ...] = ()
-        for concepts, length in zip(
-            self.concept_sets, self.timeline.durations.tolist(), strict=True
-        ):
-            for concept in set(concepts).difference(before):
-                runs[concept] += 1
-            for concept in concepts:
-                units[concept] += 1
-                lengths[concept] += length
-            before = concepts
-        return list(map(ConceptUse, runs, units, lengths))
+        (unit, concept), n = self.labels, len(self.concepts)
+        pairs = np.sort(concept << 32 | unit)
+        runs = np.bincount(pairs[np.diff(pairs, prepend=-2) > 1] >> 32, minlength=n)
+        units = np.bincount(concept, minlength=n)
+        lengths = np.bincount(concept, self.timeline.durations[unit], n)
+        return list(map(ConceptUse, runs.tolist(), units.tolist(), lengths.tolist()))
 
     @cached_property
     def event_of(self) -> np.ndarray:
@@ -158,16 +146,18 @@ class Annotation:
     @cached_property
     def digest(self) -> str:
         """A SHA-256 of all that bears on summaries, whatever file format it came from."""
+        units, timeline = self.units, self.timeline
         content = (
             [(*concept.key, concept.rating) for concept in self.concepts],
-            [(unit.concepts, unit.transition, unit.scene, unit.rating) for unit in self.units],
             [(event.units, event.rating) for event in self.events],
-            self.timeline.timed,
+            list(units.scenes),
+            timeline.timed,
         )
-        times = np.concatenate([self.timeline.starts, self.timeline.ends]).astype("<f8")
-        return hashlib.sha256(repr(content).encode() + times.tobytes()).hexdigest()
-
-
-def describe_unrated(concepts: list[Concept]) -> str:
-    names = first_few([repr(concept.label) for concept in concepts], 5)
-    return f"some concepts are rated, but not {names}. Rate them all, from 0 to 10, or none."
+        columns = (
+            units.bounds,
+            units.concepts,
+            units.transitions,
+            np.nan_to_num(units.ratings, nan=-1),
+        )
+        numbers = np.concatenate([*columns, timeline.starts, timeline.ends], dtype="<f8")
+        return hashlib.sha256(repr(content).encode() + numbers.tobytes()).hexdigest()

@@ -17,6 +17,7 @@ from msgspec import Meta, Struct
 
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.model import MAX_RATING, Annotation, Event, Unit
+from submodsum.annotations.units import Units
 from submodsum.errors import SubmodsumError
 from submodsum.io.files import conform
 from submodsum.timeline import Budget, Timeline
@@ -156,7 +157,7 @@ class Work:
         return replace(
             before,
             concepts=tuple(draft.concepts),
-            units=tuple(units),
+            units=Units.of(units),
             events=tuple(Event(e.name, tuple(own), e.rating) for e, own in members.items()),
         )
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from submodsum.annotations.cutting import OVERRUN_SECONDS
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.findings import ERRORS_SHOWN
 from submodsum.annotations.model import Annotation, Unit
-from submodsum.annotations.units import OVERRUN_SECONDS
 from submodsum.errors import SubmodsumError, warn
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.ratings import THE_REST, apply_ratings, read_ratings
@@ -78,14 +78,15 @@ def _resumed(path: Path, options: ReadOptions) -> Draft:
 def _imported(source: Path, video: Video, options: ReadOptions) -> Draft:
     """The video supplies what the file leaves out or rounds: its name, length and frame rate."""
     duration = options.duration or video.clock.duration
+    glance = replace(options, duration=duration)  # which tells seconds from frames
     try:
-        first, *others = read_drafts(source, options)
+        first, *others = read_drafts(source, glance)
     except SubmodsumError:  # it may only lack the frame rate
         options = replace(options, fps=options.fps or video.fps)
-        first, *others = read_drafts(source, options)
+        first, *others = read_drafts(source, replace(glance, fps=options.fps))
     if others:
         options = replace(options, video=video.path.stem)
-        first = read_draft(source, options)
+        first = read_draft(source, replace(options, duration=duration))
     if options.fps is None and first.fps == round(video.fps):
         options = replace(options, fps=video.fps)
     if first.n_intervals is not None:

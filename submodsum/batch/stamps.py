@@ -67,7 +67,7 @@ def digest_of(*parts: Any) -> str:
 
     def content(part: Any) -> Any:
         if isinstance(part, Annotation):
-            captions = [unit.caption for unit in part.units]
+            captions = list(part.units.captions)
             facts = part.digest, part.video, part.domain, part.timeline.fps, part.concepts, captions
             return repr((facts, part.events))
         if isinstance(part, dict):

@@ -97,7 +97,7 @@ def _file_of(source: Path, video: str) -> Path:
 
 
 def _cuts_by_time(source: Any, clock: Clock, video: str, options: ReadOptions) -> list[int]:
-    from submodsum.io.annotations.companions import read_shots
+    from submodsum.io.annotations.shots import read_shots
 
     if clock.fps is None:
         raise SubmodsumError(
@@ -106,9 +106,7 @@ def _cuts_by_time(source: Any, clock: Clock, video: str, options: ReadOptions) -
         )
     shots = read_shots(source, replace(options, fps=options.fps or clock.fps))
     if (seconds := shots.get(fold(video), shots.get(None))) is None:
-        raise SubmodsumError(
-            f"{source} has no rows for {video!r}. Give this video's segments."
-        )
+        raise SubmodsumError(f"{source} has no rows for {video!r}. Give this video's segments.")
     if seconds[-1] > clock.duration + _OVERRUN:
         raise SubmodsumError(
             f"{source} has a cut at {seconds[-1]:g} s, but {video} lasts {clock.duration:g} s. "

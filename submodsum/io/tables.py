@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from submodsum.annotations.coded import Coded
+from submodsum.annotations.findings import Places
 from submodsum.errors import SubmodsumError, did_you_mean
 from submodsum.io.files import PathLike, read_text, write_text
 from submodsum.io.numbers import parse_numbers
@@ -71,8 +72,12 @@ class Table:
             keys.setdefault(column_key(heading), []).append(column)
         return keys
 
+    @property
+    def places(self) -> Places:
+        return Places("line {}" if self.separator else "row {}", self.lines)
+
     def place(self, row: int) -> str:
-        return f"{'line' if self.separator else 'row'} {self.lines[row]}"
+        return self.places[row]
 
     def find(self, *names: str) -> int | None:
         """The column that has the first of these names that any has."""
@@ -95,8 +100,13 @@ class Table:
         """A column, without the space around its cells."""
         return list(map(str.strip, self.rows[:, column].tolist()))
 
-    def coded(self, column: int) -> Coded[str]:
-        """A column of names: as `cells`, less the apostrophe that keeps a formula text."""
+    def coded(self, column: int | None) -> Coded[str]:
+        """A column of names: as `cells`, less the apostrophe that keeps a formula text.
+
+        They are all empty if the table lacks the column.
+        """
+        if column is None:
+            return Coded.constant("", len(self))
 
         def plain(cell: str) -> str:
             return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

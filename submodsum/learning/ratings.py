@@ -45,7 +45,7 @@ def with_ratings(annotation: Annotation, ratings: Mapping[str, float]) -> Annota
             concept._replace(rating=known.get(fold(concept.label), usual))
             for concept in annotation.concepts
         ),
-        units=tuple(unit._replace(rating=None) for unit in annotation.units),
+        units=annotation.units.without_ratings(),
     )
 
 

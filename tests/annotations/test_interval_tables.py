@@ -134,10 +134,64 @@ def test_what_is_unclear_is_asked(save, table, message):
         read_annotation(save("t.csv", table))
 
 
-def test_frame_numbers_that_could_be_seconds_are_pointed_out(save):
-    path = save("t.csv", "start,end,concept\n0,250,a\n250,900,b\n")
-    assert "the video 00:15:00.000. If they are frames" in findings_of(path)[0]
+def shots(lengths, heading="", gap=0):
+    ends = np.cumsum(lengths).tolist()
+    rows = (f"{end - n},{end - gap},c{end % 3}\n" for end, n in zip(ends, lengths, strict=True))
+    return f"{heading}start,end,concept\n{''.join(rows)}"
+
+
+SHORT, LONG = [31, 44, 52, 38, 47] * 4, [131, 77, 210, 95, 163] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "options"),
+    [
+        ("t", shots(LONG), {}),
+        ("t", shots([250, 650]), {}),
+        ("t", shots([50, 25, 50, 75] * 4), {}),
+        ("t", shots(SHORT, gap=1), {}),
+        ("t", shots(SHORT), {"fps": 25}),
+        ("t", shots(SHORT, "Shots (in frames)\n"), {}),
+        ("shots_ms", shots(SHORT), {}),
+        ("t", shots([2002.0, 1501.5, 3370.03] * 3), {}),
+        ("t", shots([9, 14, 11] * 4), {"duration": 5.5}),
+        ("t", shots([1.5, 2.25, 6]), {"duration": 610}),
+    ],
+)
+def test_bare_numbers_that_suit_another_unit_are_asked_about(save, name, table, options):
+    path = save(f"{name}.csv", table)
+    with pytest.raises(SubmodsumError, match=r"the times have no unit.*--time-unit") as caught:
+        read_annotation(path, **options)
+    assert "\n" not in str(caught.value)
+    assert read_annotation(path, time_unit="seconds").timeline.total > 9
+
+
+@pytest.mark.parametrize(
+    ("lengths", "options"),
+    [
+        (SHORT, {}),
+        ([300, 4, 12, 95, 410], {}),
+        ([4, 9, 2] * 900, {"fps": 25}),
+        (LONG, {"duration": 1400, "fps": 25}),
+        ([1200, 1800, 9000], {"duration": 12_000}),
+    ],
+)
+def test_plain_seconds_need_no_option(save, lengths, options):
+    path = save("t.csv", shots(lengths))
+    assert not [f for f in findings_of(path, **options) if f.startswith("error")]
+
+
+def test_round_numbers_count_as_seconds_but_are_pointed_out(save):
+    path = save("t.csv", shots([120, 300, 480]))
+    assert findings_of(path)[0].startswith("warning the times have no unit")
     assert findings_of(path, time_unit="seconds") == []
+
+
+def test_each_video_counts_frames_at_its_own_rate(save):
+    path = save("t.csv", "video,start_frame,end_frame,concept\na,0,50,x\nb,0,50,x\n")
+    info = save("info.csv", "video,duration,fps\na,2,25\nb,5,10\n")
+    videos = read_annotations(path, video_info=info, unit_seconds=1)
+    assert [video.ratings.tolist() for video in videos.values()] == [[1] * 2, [1] * 5]
 
 
 def test_minutes_and_seconds_that_excel_took_for_hours(save, tmp_path):

@@ -51,12 +51,12 @@ ELAN_ROWS = [(a, b, ((tier, value) if value else ("", tier),)) for tier, a, b, v
 def test_elan_file_and_its_exports(save, line):
     export = "\n".join(line.format(tier=t, a=a, b=b, n=b - a, value=v) for t, a, b, v in MARKS)
     for path in (save("talk.eaf", EAF), save("talk.txt", export)):
-        assert rows_of(*read_intervals(path)) == ELAN_ROWS
+        assert rows_of(read_intervals(path)) == ELAN_ROWS
 
 
 def test_elan_export_with_a_column_for_each_tier(save):
     header = "Begin Time - ss.msec\tEnd Time - ss.msec\tDuration - ss.msec\tword\tmood\n"
-    (intervals,) = read_intervals(save("t.txt", f"{header}1.0\t3.0\t2.0\thi\t\n4.0\t5.0\t1.0\t\t7"))
+    intervals = read_intervals(save("t.txt", f"{header}1.0\t3.0\t2.0\thi\t\n4.0\t5.0\t1.0\t\t7"))
     assert rows_of(intervals) == [ELAN_ROWS[0], ELAN_ROWS[-1]]
 
 
@@ -78,7 +78,7 @@ def test_boris_pairs_by_subject_in_any_order(save):
     run_a, run_b = ((("", "run"), ("subject", name)) for name in "AB")
     bite = ("fight", "bite"), ("subject", "A"), ("modifier", "hard")
     for ordered in (rows, rows[::-1]):
-        (intervals,) = read_intervals(save("t.csv", BORIS + "\n".join(ordered)))
+        intervals = read_intervals(save("t.csv", BORIS + "\n".join(ordered)))
         assert rows_of(intervals) == [(1, 3, run_a), (2, 4, run_b), (3, 6, run_a), (5, 5, bite)]
     found = findings_of(save("t.csv", BORIS + "\n".join(rows[1:4] + rows[5:])))
     assert sorted(f.partition(",")[0] for f in found) == [
@@ -94,12 +94,10 @@ def test_soccernet_halves_are_videos(save):
         ("2 - 0:9", 9, "not shown"),
     ]
     marks = [{"gameTime": t, "label": "Goal", "position": p, "visibility": v} for t, p, v in spots]
-    videos = read_intervals(
-        save("Labels-v2.json", {"UrlLocal": "a/b/final/", "annotations": marks})
-    )
-    assert [(v.video, v.starts.tolist()) for v in videos] == [
-        ("final half 1", [7]),
-        ("final half 2", [2]),
+    rows = read_intervals(save("Labels-v2.json", {"UrlLocal": "a/b/final/", "annotations": marks}))
+    assert [(video.name, start) for video, start in zip(rows.videos, rows.starts, strict=True)] == [
+        ("final half 1", 7),
+        ("final half 2", 2),
     ]
 
 
@@ -111,8 +109,8 @@ def test_captions(save):
     srt = "1\r\n00:00:01,000 --> 00:00:04,500\r\nThe cat's fish & chips\r\n2\r\n0:5 --> 0:7\r\nOh"
     first = (1, 4.5, (("word", "cat"), ("word", "chips"), ("word", "fish")))
     second = ("sound", "music"), ("speaker", "Ada"), ("word", "天气"), ("word", "气好")
-    assert rows_of(*read_intervals(save("t.vtt", vtt))) == [first, (5, 7, second)]
-    assert rows_of(*read_intervals(save("t.txt", srt))) == [first, (5, 7, ())]
+    assert rows_of(read_intervals(save("t.vtt", vtt))) == [first, (5, 7, second)]
+    assert rows_of(read_intervals(save("t.txt", srt))) == [first, (5, 7, ())]
     captions = {unit.caption for unit in read_annotation(save("t.vtt", vtt)).units}
     assert "The cat's fish & chips" in captions
     broken = save("t.srt", srt.replace("0:7", "soon"))
@@ -124,7 +122,7 @@ def test_captions(save):
 )
 def test_real_elan_files_agree_with_their_exports(shared, name, count, extra):
     own, exported = (
-        rows_of(*read_intervals(shared / "data/intervals/elan" / f"{name}.{suffix}"))
+        rows_of(read_intervals(shared / "data/intervals/elan" / f"{name}.{suffix}"))
         for suffix in ("eaf", "txt")
     )
     assert (len(own), len(exported)) == (count, count + extra)
@@ -143,13 +141,13 @@ def test_real_elan_files_agree_with_their_exports(shared, name, count, extra):
 )
 def test_real_files_hold_what_their_publishers_count(shared, pattern, lasting, instants):
     (path,) = (shared / "data/intervals").glob(pattern)
-    lengths = [b - a for video in read_intervals(path) for a, b, _ in rows_of(video)]
+    lengths = [b - a for a, b, _ in rows_of(read_intervals(path))]
     assert (len(lengths) - lengths.count(0), lengths.count(0)) == (lasting, instants)
 
 
 def test_epic_goes_by_timestamps_and_finds_its_video_info(shared):
     (path,) = (shared / "data/intervals/epic-kitchens").glob("*validation*")
-    first = rows_of(*read_intervals(path, video="P01_11"))[0]
+    first = rows_of(read_intervals(path, video="P01_11"))[0]
     assert first == (0, 1.89, (("verb", "take"), ("noun", "plate")))
     timeline = read_annotations(path)["P01_11"].timeline
     assert (str(timeline.fps), timeline.total) == ("60000/1001", 561.527633)

@@ -1,15 +1,17 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from submodsum import SubmodsumError, read_annotation
+from submodsum import SubmodsumError, read_annotation, read_annotations
 from submodsum.annotations.coded import Coded
 from submodsum.annotations.draft import Draft
-from submodsum.annotations.intervals import Intervals
-from submodsum.annotations.units import add_intervals
+from submodsum.annotations.findings import Places
+from submodsum.annotations.intervals import Intervals, Video
+from submodsum.annotations.labelling import make_drafts
 from submodsum.errors import SubmodsumWarning
 from tests.annotations.views import findings_of, units_of
 
@@ -17,17 +19,16 @@ row = st.tuples(
     st.integers(0, 3000), st.sampled_from([0, 1, 7, 30, 55, 400]), st.sampled_from("abcd")
 )
 pytestmark = pytest.mark.filterwarnings("ignore:.*Is the time mistyped")
-choices = st.sampled_from([{}, {"unit_seconds": 3.0}, {"shots": np.array([0, 11.5, 12, 90])}])
+choices = st.sampled_from([{}, {"unit_seconds": 3.0}, {"shots": [np.array([0, 11.5, 12, 90])]}])
 
 
 def annotate(rows, **choice):
     starts, lengths, names = zip(*rows, strict=True)
     tags = Coded.of((("", name),) for name in names)
     ends = np.add(starts, lengths) / 10
-    draft = Draft("rows", "video")
-    add_intervals(
-        Intervals("rows", "video", np.divide(starts, 10), ends, tags, str), draft, **choice
-    )
+    videos, places = Coded.constant(Video("video"), len(rows)), Places("{}", np.arange(len(rows)))
+    intervals = Intervals("rows", videos, np.divide(starts, 10), ends, tags, places)
+    (draft,) = make_drafts(intervals, Draft("rows", ""), **choice)
     return draft.build()
 
 
@@ -38,16 +39,37 @@ def test_the_rule_against_a_plain_statement_of_it(rows, choice, shuffler):
     assert units[0][0] == 0 and units[-1][1] >= max(a + n for a, n, _ in rows) / 10
     assert [u[0] for u in units[1:]] == [u[1] for u in units[:-1]]
     expected = [set() for _ in units]
+    ticks = [(round(a * 1e6), round(b * 1e6)) for a, b, _ in units]
     for first, length, name in rows:
-        start, end = first / 10, (first + length) / 10
-        covered = [i for i, (a, b, _) in enumerate(units) if start <= (a + b) / 2 < end]
-        holding = max(i for i, (a, _, _) in enumerate(units) if a <= (start + end) / 2)
+        start, end = first * 10**5, (first + length) * 10**5
+        covered = [i for i, (a, b) in enumerate(ticks) if start <= (a + b) / 2 < end]
+        holding = max(i for i, (a, _) in enumerate(ticks) if a <= (start + end) / 2)
         for index in covered or [holding]:
             expected[index].add(name)
     assert [concepts for _, _, concepts in units] == expected
     assert annotate(shuffler.sample(rows, len(rows)), **choice) == annotation
     if not choice and units[-1][1] > 2:
         assert annotation.timeline.durations.max() <= min(10, annotation.timeline.total / 20) + 1e-5
+
+
+@pytest.mark.filterwarnings("ignore::submodsum.errors.SubmodsumWarning")
+@settings(max_examples=40, deadline=None)
+@given(
+    st.lists(
+        st.tuples(row, st.integers(0, 3), st.integers(0, 2), st.sampled_from(["", "x", "y 1"])),
+        min_size=1,
+        max_size=40,
+    ),
+    st.sampled_from([{}, {"unit_seconds": 7 / 3}, {"duration": 340}]),
+)
+def test_a_video_in_a_table_of_many_is_as_it_would_be_alone(rows, options):
+    table = pd.DataFrame(
+        [(a / 10, (a + n) / 10, name, f"v{v}", r, e, e + name) for (a, n, name), v, r, e in rows],
+        columns=["start_s", "end_s", "concept", "video", "rating", "event", "caption"],
+    )
+    alone = {video: read_annotation(own, **options) for video, own in table.groupby("video")}
+    assert read_annotations(table, **options) == alone
+    assert {video: read_annotation(table, video=video, **options) for video in alone} == alone
 
 
 def test_a_list_of_shots_keeps_its_rows():

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from submodsum.annotations.coded import Coded
-from submodsum.annotations.findings import Finding
-from submodsum.annotations.intervals import Intervals, Tag
+from submodsum.annotations.findings import Places
+from submodsum.annotations.intervals import Intervals, Tag, Video
 from submodsum.errors import AnnotationError
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.files import read_text
@@ -35,7 +35,7 @@ _SOUND = re.compile(r"\[([^\[\]]+)\]")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese, Chinese
 
 
-def read_captions(path: Path, options: ReadOptions) -> list[Intervals]:
+def read_captions(path: Path, options: ReadOptions) -> Intervals:
     lines = re.split(r"\r\n?|\n", read_text(path))
     cues = [at for at, line in enumerate(lines) if _is_timing(line, lines[at - 1])]
     if not cues:
@@ -44,12 +44,11 @@ def read_captions(path: Path, options: ReadOptions) -> list[Intervals]:
     cells = [timing[k] if timing else "" for k in (1, 2) for timing in timings]
     times, bare = parse_times(cells, str(path), ";", options.frame_rate)
     starts, ends = np.where(bare, np.nan, times).reshape(2, -1)
-    places = [f"line {at + 1}" for at in cues]
-    findings = []
+    video, places = Video(path.stem), Places("line {}", np.add(cues, 1))
     for cue in np.flatnonzero(np.isnan(starts + ends)).tolist():
         starts[cue] = np.nan
         message = "cannot read the times. Write them like 00:00:01.000 --> 00:00:04.000."
-        findings.append(Finding("error", places[cue], message))
+        video.error(places[cue], message)
 
     payloads = [_payload(lines[a + 1 : b]) for a, b in zip(cues, [*cues[1:], None], strict=True)]
     texts = [" ".join(html.unescape(_MARKUP.sub("", payload)).split()) for payload in payloads]
@@ -59,9 +58,8 @@ def read_captions(path: Path, options: ReadOptions) -> list[Intervals]:
         t for t, n in counts.items() if len(cues) >= MANY_CUES and n > COMMON_SHARE * len(cues)
     }
     telling = Coded.of(tuple(sorted(some - common or some)) for some in tags)
-    intervals = Intervals(str(path), path.stem, starts, ends, telling, places.__getitem__)
-    intervals.captions, intervals.findings = Coded.of(texts), findings
-    return [intervals]
+    videos = Coded.constant(video, len(cues))
+    return Intervals(str(path), videos, starts, ends, telling, places, captions=Coded.of(texts))
 
 
 def _is_timing(line: str, before: str) -> bool:

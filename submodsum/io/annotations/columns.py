@@ -5,10 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from submodsum.annotations.coded import Coded
+from submodsum.annotations.intervals import Video
 from submodsum.errors import AnnotationError, unknown_choice
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.numbers import parse_times, without_thousands
 from submodsum.io.tables import Table, column_key
+
+NOT_GIVEN = frozenset(("", "na", "n/a", "nan", "null", "none", "-"))
 
 # Endings of a heading, by preference. Frames come last: they need a rate, and may count another.
 _UNIT_ENDINGS = {
@@ -122,6 +126,32 @@ def read_times(
             bare[row], times[row] * scale.numerator / scale.denominator, times[row]
         )
     return times, bool(options.time_unit or shared or (~bare & ~np.isnan(times)).any())
+
+
+def checked_times(
+    table: Table, columns: Sequence[int], options: ReadOptions, videos: Coded[Video]
+) -> tuple[np.ndarray, bool]:
+    """As `read_times`, at each video's own rate and with a finding for each fault.
+
+    Only the first column must be filled.
+    """
+    rates = videos.map(lambda video: video.fps)
+    if len(rates.values) == 1:
+        times, sure = read_times(table, columns, options, rates.values[0])
+    else:
+        times, sure = np.empty((len(columns), len(table))), True
+        for rate, rows in rates.groups():
+            times[:, rows], is_sure = read_times(table.select(rows), columns, options, rate)
+            sure &= is_sure
+    for row, which in np.argwhere(np.isnan(times.T)).tolist():
+        cell = table.rows[row, columns[which]].strip()
+        if which == 0 or cell.lower() not in NOT_GIVEN:
+            cause = f"{cell[:40]!r} is not a time" if cell else "the time is missing"
+            videos[row].error(
+                table.place(row), f"{cause}. Write it like 83.5, 1:23.5 or 00:01:23.500."
+            )
+            times[0, row] = np.nan
+    return times, sure
 
 
 def _undo_hours(times: np.ndarray, bare: np.ndarray, cells: list[str]) -> None:

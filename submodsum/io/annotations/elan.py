@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,12 +10,12 @@ from xml.etree import ElementTree
 import numpy as np
 
 from submodsum.annotations.coded import Coded
-from submodsum.annotations.findings import Finding
-from submodsum.annotations.intervals import Intervals, Tag
+from submodsum.annotations.findings import Places
+from submodsum.annotations.intervals import Intervals, Tag, Video
 from submodsum.errors import AnnotationError
-from submodsum.io.annotations.columns import ROLES, read_times
-from submodsum.io.annotations.interval_table import by_video, checked_times
+from submodsum.io.annotations.columns import ROLES, checked_times, read_times
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.videos import videos_of
 from submodsum.io.files import read_bytes
 from submodsum.io.tables import Table, column_key
 
@@ -27,28 +27,27 @@ _TIME = re.compile(r"\d[\d:.,\s]*")
 
 def _labelled(
     source: str,
-    video: str,
+    videos: Coded[Video],
     times: np.ndarray,
     tiers: Sequence[str],
     values: Sequence[str],
-    place: Callable[[int], str],
+    places: Places,
 ) -> Intervals:
     """A code is a concept in its tier's category. Else the tier is the concept."""
     values = [" ".join(value.split()) for value in values]
-    sizes = Counter(tiers)
-    variety = Counter(tier for tier, _ in set(zip(tiers, values, strict=True)))
-    prose = {tier for tier, n in variety.items() if n > max(CODES_PER_TIER, sizes[tier] / 2)}
-    tags: list[tuple[Tag, ...]] = [
-        ((tier, value) if value and tier not in prose else ("", tier),)
-        for tier, value in zip(tiers, values, strict=True)
-    ]
-    captions = [value * (tier in prose) for tier, value in zip(tiers, values, strict=True)]
-    return Intervals(
-        source, video, times[0], times[1], Coded.of(tags), place, captions=Coded.of(captions)
+    own_tiers = list(zip(videos, tiers, strict=True))
+    sizes = Counter(own_tiers)
+    variety = Counter(tier for tier, _ in set(zip(own_tiers, values, strict=True)))
+    is_prose = [variety[tier] > max(CODES_PER_TIER, sizes[tier] / 2) for tier in own_tiers]
+    tags: Coded[tuple[Tag, ...]] = Coded.of(
+        ((tier, value) if value and not prose else ("", tier),)
+        for tier, value, prose in zip(tiers, values, is_prose, strict=True)
     )
+    captions = Coded.of(value * prose for value, prose in zip(values, is_prose, strict=True))
+    return Intervals(source, videos, times[0], times[1], tags, places, captions=captions)
 
 
-def read_eaf(path: Path, options: ReadOptions) -> list[Intervals]:
+def read_eaf(path: Path, options: ReadOptions) -> Intervals:
     try:
         root = ElementTree.fromstring(read_bytes(path).lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -63,19 +62,18 @@ def read_eaf(path: Path, options: ReadOptions) -> list[Intervals]:
     ]
     if not marks:
         raise AnnotationError(f"{path}: its tiers hold no annotations.")
-
-    def place(row: int) -> str:
-        return f"tier {marks[row][0]!r}, annotation {marks[row][1].get('ANNOTATION_ID')}"
-
+    places = [f"tier {tier!r}, annotation {mark.get('ANNOTATION_ID')}" for tier, mark in marks]
     spans = _spans(marks, _slots(root, marks, path))
     times = np.array([spans.get(m.get("ANNOTATION_ID"), (np.nan, np.nan)) for _, m in marks]).T
     tiers, values = [t for t, _ in marks], [m.findtext("ANNOTATION_VALUE") or "" for _, m in marks]
-    intervals = _labelled(str(path), path.stem, times / 1000, tiers, values, place)
+    videos = Coded.constant(Video(path.stem), len(marks))
+    intervals = _labelled(
+        str(path), videos, times / 1000, tiers, values, Places("{}", np.array(places, object))
+    )
     for row in np.flatnonzero(np.isnan(times).any(axis=0)).tolist():
         intervals.starts[row] = np.nan
-        message = "it leads to no time. Align it in ELAN, or remove it."
-        intervals.findings.append(Finding("error", place(row), message))
-    return [intervals]
+        intervals.error(row, "it leads to no time. Align it in ELAN, or remove it.")
+    return intervals
 
 
 Marks = list[tuple[str, ElementTree.Element]]
@@ -156,7 +154,7 @@ def is_elan_export(table: Table) -> bool:
     return table.width >= least_width and len(_time_columns(table)) >= 2
 
 
-def read_elan_export(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
+def read_elan_export(table: Table, name: str, options: ReadOptions) -> Intervals:
     """A row for each annotation, without a header; or, with one, a column for each tier."""
     if table.header:
         return _read_tier_columns(table, name, options)
@@ -165,19 +163,15 @@ def read_elan_export(table: Table, name: str, options: ReadOptions) -> list[Inte
     is_assumed = options.time_unit is None and unit == "ms"
     options = replace(options, time_unit=options.time_unit or unit)
     files = [c for c in range(value + 1, table.width) if table.rows[0][c].lower().endswith(".eaf")]
-    found = []
-    for video, rows in by_video(table, files[0] if files else None, name):
-        findings: list[Finding] = []
-        times, _ = checked_times(rows, [start, end], options, findings)
-        if is_assumed and not (times[1] - times[0] > 0.2).any():
-            raise AnnotationError(
-                f"{table.source}: as ELAN's milliseconds, no row would last 0.2 s. "
-                "Give --time-unit, or add a header such as category,start,end,concept."
-            )
-        values = rows.texts(value) if value < rows.width else [""] * len(rows)
-        found.append(_labelled(table.source, video, times, rows.texts(0), values, rows.place))
-        found[-1].findings = findings
-    return found
+    videos = videos_of(table, files[0] if files else None, name)
+    times, _ = checked_times(table, [start, end], options, videos)
+    if is_assumed and not (times[1] - times[0] > 0.2).any():
+        raise AnnotationError(
+            f"{table.source}: as ELAN's milliseconds, no row would last 0.2 s. "
+            "Give --time-unit, or add a header such as category,start,end,concept."
+        )
+    values = table.texts(value) if value < table.width else [""] * len(table)
+    return _labelled(table.source, videos, times, table.texts(0), values, table.places)
 
 
 def _layout(table: Table) -> tuple[int, int, int, str]:
@@ -212,21 +206,18 @@ def _layout(table: Table) -> tuple[int, int, int, str]:
     return start, end, after, unit
 
 
-def _read_tier_columns(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
+def _read_tier_columns(table: Table, name: str, options: ReadOptions) -> Intervals:
     columns = [table.need("Begin Time", *ROLES["start"]), table.need("End Time", *ROLES["end"])]
     other = re.compile("(begintime|endtime|duration).*|file|filepath|")
     tiers = [
         c for c, heading in enumerate(table.header) if not other.fullmatch(column_key(heading))
     ]
-    found = []
-    for video, rows in by_video(table, table.find("File"), name):
-        findings: list[Finding] = []
-        times, _ = checked_times(rows, columns, options, findings)
-        marks = [(r, c, value) for c in tiers for r, value in enumerate(rows.texts(c)) if value]
-        at = [row for row, _, _ in marks]
-        names, values = [rows.header[c] for _, c, _ in marks], [value for _, _, value in marks]
-        found.append(
-            _labelled(table.source, video, times[:, at], names, values, rows.select(at).place)
-        )
-        found[-1].findings = findings
-    return found
+    videos = videos_of(table, table.find("File"), name)
+    times, _ = checked_times(table, columns, options, videos)
+    marks = [(r, c, value) for c in tiers for r, value in enumerate(table.texts(c)) if value]
+    if not marks:
+        raise AnnotationError(f"{table.source}: its tiers hold no annotations.")
+    at = [row for row, _, _ in marks]
+    names, values = [table.header[c] for _, c, _ in marks], [value for _, _, value in marks]
+    videos = Coded(videos.values, videos.codes[at])
+    return _labelled(table.source, videos, times[:, at], names, values, table.places.select(at))

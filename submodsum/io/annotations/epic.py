@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from submodsum.annotations.coded import Coded
-from submodsum.annotations.findings import Finding
 from submodsum.annotations.intervals import Intervals, Tag
-from submodsum.io.annotations.interval_table import by_video, checked_times, optional
+from submodsum.io.annotations.columns import checked_times
 from submodsum.io.annotations.lists import split_list
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.videos import videos_of
 from submodsum.io.tables import Table, column_key
 
 _TIMES = ("start_timestamp", "stop_timestamp")  # its frame columns count 60 a second at 59.94 fps
@@ -26,26 +26,14 @@ def companion(path: Path) -> Path | None:
     return others[0] if len(others) == 1 else None
 
 
-def read_epic(table: Table, name: str, options: ReadOptions) -> list[Intervals]:
+def read_epic(table: Table, name: str, options: ReadOptions) -> Intervals:
     """An action carries its verb and all its nouns."""
 
     def make(verb: str, nouns: str) -> tuple[Tag, ...]:
         return (("verb", verb),) * bool(verb) + tuple(("noun", noun) for noun in split_list(nouns))
 
-    found = []
-    for video, rows in by_video(table, table.find("video_id"), name):
-        findings: list[Finding] = []
-        (starts, ends), _ = checked_times(rows, list(map(rows.need, _TIMES)), options, findings)
-        verbs, nouns = rows.coded(rows.need("verb")), rows.coded(rows.need("all_nouns", "noun"))
-        intervals = Intervals(
-            table.source,
-            video,
-            starts,
-            ends,
-            Coded.combine(make, verbs, nouns),
-            rows.place,
-            captions=optional(rows, rows.find("narration")),
-            findings=findings,
-        )
-        found.append(intervals)
-    return found
+    videos = videos_of(table, table.find("video_id"), name)
+    (starts, ends), _ = checked_times(table, list(map(table.need, _TIMES)), options, videos)
+    verbs, nouns = table.coded(table.need("verb")), table.coded(table.need("all_nouns", "noun"))
+    tags, captions = Coded.combine(make, verbs, nouns), table.coded(table.find("narration"))
+    return Intervals(table.source, videos, starts, ends, tags, table.places, captions=captions)

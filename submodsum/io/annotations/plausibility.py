@@ -1,49 +1,93 @@
 """Times that can be read, but that do not look like a video's. The user is asked, or told."""
 
+import re
+
 import numpy as np
 
-from submodsum.annotations.findings import Finding
+from submodsum.annotations.cutting import OVERRUN_SECONDS
+from submodsum.annotations.intervals import Intervals
 from submodsum.errors import AnnotationError
-from submodsum.io.annotations.options import ReadOptions
 from submodsum.timeline import format_clock
 
 HOUR = 3600
+_ASK = "Give --time-unit seconds, ms, frames (with --fps), minutes or days."
+_OTHER_UNIT = re.compile(r"(?<![a-z])(frames?(?!.?rate)|ms|msec|millisec[a-z]*)(?![a-z])", re.I)
+
+
+def check_against_lengths(intervals: Intervals) -> None:
+    """Bare numbers that do not suit their video's length are one fault, and not one in each row."""
+    videos, codes = intervals.videos.values, intervals.videos.codes
+    lengths = np.array([video.duration for video in videos], float)
+    n_late = np.bincount(codes, intervals.ends > lengths[codes] + OVERRUN_SECONDS, len(videos))
+    n_rows, last = np.bincount(codes, minlength=len(videos)), np.zeros(len(videos))
+    np.fmax.at(last, codes, intervals.ends)
+    too_late = (2 * n_late > n_rows) & (last > 5 * lengths)
+    fit_minutes = (lengths / 2 < 60 * last) & (60 * last < lengths + 60) & (lengths > 600)
+    for index in np.flatnonzero(too_late | fit_minutes).tolist():
+        videos[index].error(
+            "",
+            f"the times have no unit. They run to {last[index]:g}, but the video lasts "
+            f"{lengths[index]:g} s. {_ASK}",
+        )
+    intervals.starts[too_late[codes]] = np.nan
 
 
 def check_bare_numbers(
-    starts: np.ndarray, ends: np.ndarray, source: str, options: ReadOptions
-) -> list[Finding]:
-    """Bare numbers count as seconds, unless they look more like another unit."""
+    starts: np.ndarray,
+    ends: np.ndarray,
+    source: str,
+    *,
+    title: str = "",
+    has_fps: bool = False,
+    has_length: bool = False,
+) -> str | None:
+    """Bare numbers count as seconds, unless another unit suits them too. Return any doubt left.
+
+    Frames and milliseconds would run past the end of a video whose length is known.
+    """
     read = np.isfinite(ends - starts)
     starts, ends = starts[read], ends[read]
     lengths = (ends - starts)[ends > starts]
     steps = lengths if len(lengths) else np.diff(np.union1d(starts, [0]))
     if not len(steps):
-        return []
+        return None
+    times = np.append(starts, ends)
     usual, last = np.partition(steps, len(steps) // 2)[len(steps) // 2], ends.max()
-    whole = (starts == np.rint(starts)).all() and (ends == np.rint(ends)).all()
     as_seconds = (
         f"the times have no unit. As seconds, the usual row takes {usual:g} s "
-        f"and the video {format_clock(last) if last < 100 * HOUR else 'many days'}."
+        f"and the video {format_clock(max(last, 0)) if last < 100 * HOUR else 'many days'}."
     )
+    may_count = not has_length and bool((times == np.rint(times)).all())
     if (
         last < 1
-        or (usual >= 1000 and (whole or last > 24 * HOUR))
-        or (whole and usual >= 50 and last > 3 * HOUR)
-        or (whole and usual >= 25 and options.fps is not None)
+        or (usual >= 1000 and last > 3 * HOUR and not has_length)
+        or (may_count and (_OTHER_UNIT.search(title) or (has_fps and usual >= 25)))
+        or (may_count and _look_counted(times, steps, usual))
     ):
-        raise AnnotationError(
-            f"{source}: {as_seconds} Give --time-unit seconds, ms, frames (with --fps), minutes "
-            "or days."
-        )
-    if last < 300 and _are_minutes_point_seconds(np.append(starts, ends)):
+        raise AnnotationError(f"{source}: {as_seconds} {_ASK}")
+    if last < 300 and _are_minutes_point_seconds(times):
         raise AnnotationError(
             f"{source}: no time has decimals above .59, so 1.30 may mean 1:30. If it does, write "
             "the times with colons. If not, give --time-unit seconds."
         )
-    if whole and len(lengths) > 1 and usual >= 100:
-        return [Finding("warning", "", f"{as_seconds} If they are frames or ms, give --time-unit.")]
-    return []
+    if may_count and len(lengths) > 1 and usual >= 50:
+        return f"{as_seconds} If they are frames or ms, give --time-unit."
+    return None
+
+
+def _look_counted(times: np.ndarray, steps: np.ndarray, usual: float) -> bool:
+    """Whether whole numbers are as likely to be frames or milliseconds as to be seconds."""
+    if usual >= 1000 or (usual >= 50 and times.max() > 3 * HOUR):
+        return True
+    if times.max() < 600 or usual < 40 or (steps < 20).mean() > 0.25:
+        return False  # as frames: a video of under 25 s, or many rows of under a second
+    grain = np.gcd.reduce(times.clip(0, 2**62).astype(np.int64))
+    if grain % 60 == 0 or grain in (5, 10, 15, 20):  # as people round seconds
+        return False
+    runs_on = (
+        np.isin(times + 1, times).mean() > 0.3
+    )  # the last frame of a row, the first of the next
+    return bool(usual > 60 or runs_on or grain % 24 == 0 or grain % 25 == 0)
 
 
 def _are_minutes_point_seconds(times: np.ndarray) -> bool:

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.model import Annotation, Concept, fold
+from submodsum.annotations.units import Units
 from submodsum.errors import SubmodsumError, did_you_mean
 from submodsum.io.annotations.columns import ROLES
 from submodsum.io.annotations.visiocity import declare_keywords
@@ -100,9 +103,9 @@ def apply_ratings(entries: list[Entry], draft: Draft) -> None:
             draft.rate(concept, entry.rating, entry.place)
             rated.add(concept)
     newly_rated = rated & were_unrated  # a unit's own rating only stood in for theirs
-    for index, unit in enumerate(draft.units):
-        if unit.rating is not None and not newly_rated.isdisjoint(unit.concepts):
-            draft.units[index] = unit._replace(rating=None)
+    units = Units.of(draft.units)
+    if not np.isnan(units.ratings).all():
+        draft.units = units.without_ratings(units.owners[np.isin(units.concepts, [*newly_rated])])
     for entry in reversed([entry for entry in unused if entry.name == THE_REST]):
         for index, other in enumerate(draft.concepts):
             if other.rating is None and fold(entry.category) in ("", fold(other.category)):

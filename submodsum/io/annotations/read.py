@@ -2,16 +2,17 @@
 
 import gc
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from submodsum.annotations.cutting import OVERRUN_SECONDS
 from submodsum.annotations.draft import Draft
 from submodsum.annotations.intervals import Intervals
+from submodsum.annotations.labelling import make_drafts
 from submodsum.annotations.model import Annotation, fold
-from submodsum.annotations.units import OVERRUN_SECONDS, add_intervals
 from submodsum.errors import AnnotationError, did_you_mean, first_few, unknown_choice
 from submodsum.io.annotations.detect import container, json_format
 from submodsum.io.annotations.native import read_native
@@ -46,8 +47,8 @@ def read_annotation(source: Source, **options: Any) -> Annotation:
     return read_draft(source, ReadOptions(**options)).build()
 
 
-def read_intervals(source: Source, **options: Any) -> list[Intervals]:
-    """Read each video's intervals as the file has them, before they become units."""
+def read_intervals(source: Source, **options: Any) -> Intervals:
+    """Read the intervals as the file has them, before they become units."""
     source, kind, document = _open(source, reading := ReadOptions(**options))
     if kind in _UNIT_FORMATS:
         raise AnnotationError(f"{source} holds units, not intervals. Use read_annotation.")
@@ -100,7 +101,7 @@ def _read_units(path: Path, kind: str, document: Any, options: ReadOptions) -> D
     if options.segments is not None:
         raise AnnotationError(f"{path} has its units already. --segments is for intervals.")
     if kind == "tags":
-        draft = read_tag_lines(path, options, _new_draft(str(path), path.stem, options))
+        draft = read_tag_lines(path, options, _vocabulary(str(path), path.stem, options))
     else:
         draft = (read_native if kind == "submodsum" else read_visiocity)(document, path, options)
     draft.fps = options.frame_rate or draft.fps
@@ -112,61 +113,43 @@ def _read_units(path: Path, kind: str, document: Any, options: ReadOptions) -> D
     return draft
 
 
-def _new_draft(source: str, video: str, options: ReadOptions) -> Draft:
+def _vocabulary(source: str, video: str, options: ReadOptions) -> Draft:
     draft = Draft(source, video)
     if options.keywords is not None:
         declare_keywords(options.keywords, draft)
     return draft
 
 
-def _intervals(source: Any, kind: str, document: Any, options: ReadOptions) -> list[Intervals]:
+def _intervals(source: Any, kind: str, document: Any, options: ReadOptions) -> Intervals:
     from submodsum.io.annotations.timed import read_timed  # spares the other formats its imports
 
-    videos = sorted(read_timed(source, kind, document, options), key=lambda v: natural_key(v.video))
-    names = [intervals.video for intervals in videos]
-    if not videos:
-        raise AnnotationError(f"{source}: it holds no intervals.")
-    if len(set(names)) < len(names):
-        twice = next(a for a, b in pairwise(names) if a == b)
-        raise AnnotationError(f"{source}: two videos are named {twice!r}. Give each its own name.")
+    intervals = read_timed(source, kind, document, options)
+    videos = intervals.videos.values
+    ((name, count),) = Counter(video.name for video in videos).most_common(1)
+    if count > 1:
+        raise AnnotationError(f"{source}: two videos are named {name!r}. Give each its own name.")
     if options.video is None or (
-        len(videos) == 1 and names[0] in ("video", getattr(source, "stem", ""))
+        len(videos) == 1 and name in ("video", getattr(source, "stem", ""))
     ):
-        return videos
-    wanted = fold(options.video)
-    chosen = [v for v in videos if fold(v.video) == wanted] or [
-        v for v in videos if fold(v.video) == fold(Path(options.video).stem)
-    ]
-    if not chosen:
-        raise AnnotationError(
-            f"{videos[0].source} has no video {options.video!r}."
-            f"{did_you_mean(options.video, names)} It has {_listed(names)}."
-        )
-    return chosen
+        return intervals
+    for wanted in (options.video, Path(options.video).stem):
+        for video in videos:
+            if fold(video.name) == fold(wanted):
+                return intervals.of_video(video)
+    names = sorted((video.name for video in videos), key=natural_key)
+    raise AnnotationError(
+        f"{intervals.source} has no video {options.video!r}."
+        f"{did_you_mean(options.video, names)} It has {_listed(names)}."
+    )
 
 
-def _read_timed(videos: list[Intervals], options: ReadOptions) -> list[Draft]:
-    from submodsum.io.annotations.companions import read_shots
+def _read_timed(intervals: Intervals, options: ReadOptions) -> list[Draft]:
+    from submodsum.io.annotations.shots import shots_of
 
-    shots = {} if options.segments is None else read_shots(options.segments, options)
-    if None in shots and len(videos) > 1:
-        raise AnnotationError(
-            f"--segments names no videos, but {videos[0].source} holds {len(videos)}. "
-            "Give the shots a column for the video, or choose one with --video."
-        )
-    drafts = []
-    for intervals in videos:
-        draft = _new_draft(intervals.source, intervals.video, options)
-        draft.fps, draft.duration = intervals.fps, intervals.duration
-        cuts = shots.get(fold(intervals.video), shots.get(None))
-        if shots and cuts is None:
-            draft.error("--segments", f"it has no rows for the video {intervals.video!r}.")
-        try:
-            add_intervals(intervals, draft, options.unit_seconds, cuts)
-        except AnnotationError as error:  # a limit, which need not stop the other videos
-            draft.error("", str(error).removeprefix(f"{draft.source}: "))
-        drafts.append(draft)
-    return drafts
+    shots = None if options.segments is None else shots_of(intervals, options.segments, options)
+    vocabulary = _vocabulary(intervals.source, "", options)
+    drafts = make_drafts(intervals, vocabulary, options.unit_seconds, shots)
+    return sorted(drafts, key=lambda draft: natural_key(draft.video))
 
 
 def _listed(names: list[str]) -> str:

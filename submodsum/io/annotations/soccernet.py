@@ -1,6 +1,7 @@
 """SoccerNet's action spotting, whose events are instants, in the newer and the older layout."""
 
 import re
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -8,12 +9,16 @@ import msgspec
 import numpy as np
 
 from submodsum.annotations.coded import Coded
-from submodsum.annotations.intervals import Intervals, Tag
+from submodsum.annotations.findings import Places
+from submodsum.annotations.intervals import Intervals, Tag, Video
 from submodsum.errors import AnnotationError
-from submodsum.io.annotations.interval_table import video_name
 from submodsum.io.annotations.options import ReadOptions
+from submodsum.io.annotations.videos import video_name
 from submodsum.io.files import conform
 from submodsum.timeline import parse_fps
+
+_Spots = dict[Video, list[tuple[str, float, Tag]]]
+"""For each event: its place in the file, its time in milliseconds, and its label."""
 
 
 class _Spot(msgspec.Struct):
@@ -57,24 +62,28 @@ def is_soccernet(document: dict[str, Any]) -> bool:
     return some_have("data", "events") or some_have("annotations", "gameTime")
 
 
-def read_soccernet(document: Any, path: Path, options: ReadOptions) -> list[Intervals]:
+def read_soccernet(document: Any, path: Path, options: ReadOptions) -> Intervals:
     if isinstance(document, dict) and "annotations" in document:
         return _read_halves(conform(document, _OlderMatch, path), path)
-    found = []
+    spots: _Spots = {}
     for index, match in enumerate(conform(document, _Matches, path).data):
         source = match.inputs[0] if match.inputs else _Input()
-        seconds = np.array([spot.position_ms for spot in match.events]) / 1000
-        intervals = Intervals(
-            str(path),
-            str(match.id) or _match_name(source.path) or f"{path.stem} {index + 1}",
-            np.nan_to_num(seconds, nan=np.inf),
-            np.nan_to_num(seconds, nan=np.inf),
-            Coded.of(((spot.head, spot.label),) for spot in match.events),
-            f"data[{index}].events[{{}}]".format,
-            fps=parse_fps(source.fps) if source.fps else None,
-        )
-        found.append(intervals)
-    return found
+        name = str(match.id) or _match_name(source.path) or f"{path.stem} {index + 1}"
+        spots[Video(name, fps=parse_fps(source.fps) if source.fps else None)] = [
+            (f"data[{index}].events[{k}]", spot.position_ms, (spot.head, spot.label))
+            for k, spot in enumerate(match.events)
+        ]
+    return _instants(spots, path)
+
+
+def _instants(spots: _Spots, path: Path) -> Intervals:
+    if not any(spots.values()):
+        raise AnnotationError(f"{path}: it holds no events.")
+    places, milliseconds, tags = zip(*chain.from_iterable(spots.values()), strict=True)
+    videos = Coded(list(spots), np.repeat(range(len(spots)), list(map(len, spots.values()))))
+    seconds = np.nan_to_num(np.divide(milliseconds, 1000), nan=np.inf)
+    tagged: Coded[tuple[Tag, ...]] = Coded.of((tag,) for tag in tags)
+    return Intervals(str(path), videos, seconds, seconds, tagged, Places("{}", np.array(places)))
 
 
 def _match_name(video_path: str) -> str:
@@ -85,23 +94,18 @@ def _match_name(video_path: str) -> str:
     return video.name
 
 
-def _read_halves(match: _OlderMatch, path: Path) -> list[Intervals]:
+def _read_halves(match: _OlderMatch, path: Path) -> Intervals:
     """Each half is a video of its own, and positions count from its start."""
-    halves: dict[str, list[int]] = {}
+    halves: dict[str, list[tuple[str, float, Tag]]] = {}
     for index, spot in enumerate(match.annotations):
         if not (half := re.match(r"\s*(\d)\s*-", spot.game_time)):
             raise AnnotationError(
                 f"{path}: annotations[{index}]: gameTime must be written like '1 - 07:30'."
             )
         if spot.visibility.lower() != "not shown":
-            halves.setdefault(half[1], []).append(index)
+            halves.setdefault(half[1], []).append(
+                (f"annotations[{index}]", spot.position, ("", spot.label))
+            )
     name = PurePosixPath(match.url).name or path.stem
-    found = []
-    for number, rows in halves.items():
-        spots = [match.annotations[row] for row in rows]
-        seconds = np.nan_to_num(np.array([spot.position for spot in spots]) / 1000, nan=np.inf)
-        video = f"{name} half {number}" if len(halves) > 1 else name
-        tags: Coded[tuple[Tag, ...]] = Coded.of((("", spot.label),) for spot in spots)
-        places = [f"annotations[{row}]" for row in rows]
-        found.append(Intervals(str(path), video, seconds, seconds, tags, places.__getitem__))
-    return found
+    names = [f"{name} half {number}" if len(halves) > 1 else name for number in halves]
+    return _instants(dict(zip(map(Video, names), halves.values(), strict=True)), path)

@@ -6,51 +6,41 @@ from typing import Any
 import numpy as np
 
 from submodsum.annotations.intervals import Intervals
-from submodsum.annotations.model import fold
-from submodsum.errors import AnnotationError
 from submodsum.io.annotations import boris, elan, epic
 from submodsum.io.annotations.captions import read_captions
 from submodsum.io.annotations.columns import ROLES, synonyms
-from submodsum.io.annotations.companions import read_video_info
 from submodsum.io.annotations.detect import NotAnAnnotationError
 from submodsum.io.annotations.interval_table import read_interval_table
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.soccernet import read_soccernet
+from submodsum.io.annotations.videos import add_known_facts
 from submodsum.io.numbers import parse_numbers
 from submodsum.io.tables import Table, column_key, read_table
 
-_TABLE_READERS = {
-    "table": read_interval_table,
+_EXPORT_READERS = {
     "boris": boris.read_boris,
     "epic": epic.read_epic,
     "elan-export": elan.read_elan_export,
 }
 
 
-def read_timed(source: Any, kind: str, document: Any, options: ReadOptions) -> list[Intervals]:
-    """The intervals of each video. A `table` is taken for a tool's export if it looks like one."""
-    info = options.video_info
+def read_timed(source: Any, kind: str, document: Any, options: ReadOptions) -> Intervals:
+    """A `table` is taken for a tool's export if it looks like one."""
+    is_file = isinstance(source, Path)
     if kind == "soccernet":
-        videos = read_soccernet(document, source, options)
+        intervals = read_soccernet(document, source, options)
     elif kind == "captions":
-        videos = read_captions(source, options)
+        intervals = read_captions(source, options)
     elif kind == "elan":
-        videos = elan.read_eaf(source, options)
+        intervals = elan.read_eaf(source, options)
     else:
-        table = _read_table(source, options)
-        kind = options.format or _table_format(table, options)
-        is_file = isinstance(source, Path)
-        videos = _TABLE_READERS[kind](table, source.stem if is_file else "video", options)
-        if kind == "epic" and is_file and info is None:
-            info = epic.companion(source)
-    facts = {} if info is None else read_video_info(info)
-    for intervals in videos:
-        if options.video_info is not None and fold(intervals.video) not in facts:
-            raise AnnotationError(f"{info}: it has no row for the video {intervals.video!r}.")
-        duration, fps = facts.get(fold(intervals.video), (None, None))
-        intervals.duration = options.duration or duration or intervals.duration
-        intervals.fps = options.frame_rate or fps or intervals.fps
-    return videos
+        table, name = _read_table(source, options), source.stem if is_file else "video"
+        if (kind := options.format or _table_format(table, options)) == "table":
+            return read_interval_table(table, name, options)  # which needs the facts first
+        intervals = _EXPORT_READERS[kind](table, name, options)
+    info_beside = epic.companion(source) if kind == "epic" and is_file else None
+    add_known_facts(intervals.videos.values, options, info_beside)
+    return intervals
 
 
 def _read_table(source: Any, options: ReadOptions) -> Table:

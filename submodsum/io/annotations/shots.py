@@ -1,34 +1,25 @@
-"""Files that say more about a video of intervals: where its shots begin, its length, its rate."""
+"""Where the shots of a video begin, as `--segments` gives it."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 
+from submodsum.annotations.cutting import OVERRUN_SECONDS
 from submodsum.annotations.draft import MAX_SECONDS
-from submodsum.annotations.findings import Finding, raise_errors
+from submodsum.annotations.findings import raise_errors
+from submodsum.annotations.intervals import Intervals
 from submodsum.annotations.model import fold
 from submodsum.errors import SubmodsumError
-from submodsum.io.annotations.columns import ROLES, stated_unit
-from submodsum.io.annotations.interval_table import (
-    by_video,
-    checked_times,
-    stated_duration,
-    stated_fps,
-)
+from submodsum.io.annotations.columns import ROLES, checked_times, stated_unit
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.plausibility import check_bare_numbers
+from submodsum.io.annotations.videos import videos_of
 from submodsum.io.files import PathLike, conform, read_json
 from submodsum.io.tables import read_table
 
-_INFO = {
-    "video": ROLES["video"],
-    "duration": (*ROLES["video_duration"], "duration", "duration (s)", "length", "seconds"),
-    "fps": ROLES["fps"],
-}
 _SHOTS = {
     "start": (*ROLES["start"], *ROLES["time"], "cut", "cuts", "cut seconds", "boundary", "seconds"),
     "end": ROLES["end"],
@@ -39,15 +30,20 @@ Shots = dict[str | None, np.ndarray]
 """Boundaries in seconds, by folded video name; under `None` if they name no video."""
 
 
-def read_video_info(path: PathLike) -> dict[str, tuple[float | None, Fraction | None]]:
-    """The duration and the frame rate, by folded video name."""
-    table = read_table(path, _INFO)
-    duration, fps = table.need("duration", *_INFO["duration"]), table.find(*_INFO["fps"])
-    table.numbers(duration)
-    return {
-        fold(video): (stated_duration(rows, duration), stated_fps(rows, fps))
-        for video, rows in by_video(table, table.need(*_INFO["video"]), "")
-    }
+def shots_of(
+    intervals: Intervals, shots: PathLike | Sequence[float], options: ReadOptions
+) -> list[np.ndarray]:
+    """The cuts of each video. One that has none gets a finding."""
+    videos, found = intervals.videos.values, read_shots(shots, options)
+    if None in found and len(videos) > 1:
+        raise SubmodsumError(
+            f"--segments names no videos, but {intervals.source} holds {len(videos)}. "
+            "Give the segments a column for the video, or choose one with --video."
+        )
+    for video in videos:
+        if fold(video.name) not in found and None not in found:
+            video.error("--segments", f"it has no rows for the video {video.name!r}.")
+    return [found.get(fold(video.name), found.get(None, np.zeros(1))) for video in videos]
 
 
 def read_shots(shots: PathLike | Sequence[float], options: ReadOptions) -> Shots:
@@ -64,14 +60,17 @@ def read_shots(shots: PathLike | Sequence[float], options: ReadOptions) -> Shots
         raise SubmodsumError(f"{shots}: it needs a column of cuts, or the columns start and end.")
     if columns and (unit := options.time_unit):  # which is for the annotation, if this has its own
         options = replace(options, time_unit=stated_unit(table.header[columns[0]]) or unit)
+    videos = videos_of(table, table.find(*_SHOTS["video"]), "")
+    times, sure = checked_times(table, columns or range(table.width), options, videos)
     found: Shots = {}
-    for video, rows in by_video(table, table.find(*_SHOTS["video"]), ""):
-        findings: list[Finding] = []
-        times, sure = checked_times(rows, columns or range(table.width), options, findings)
-        raise_errors(str(shots), findings)
-        cuts = found[fold(video) or None] = _checked(times[~np.isnan(times)], shots)
+    for video, rows in videos.groups():
+        raise_errors(str(shots), video.findings)
+        own = times[:, rows]
+        cuts = found[fold(video.name) or None] = _checked(own[~np.isnan(own)], shots)
         if not sure:
-            check_bare_numbers(cuts, cuts, str(shots), options)
+            fits = cuts[-1] <= (options.duration or -np.inf) + OVERRUN_SECONDS
+            has_fps = options.fps is not None
+            check_bare_numbers(cuts, cuts, str(shots), has_fps=has_fps, has_length=fits)
     return found
 
 
