@@ -2,10 +2,9 @@ from .annotations.checks import validate as validate
 from .annotations.model import Annotation as Annotation
 from .batch.dataset import generate_dataset as generate_dataset
 from .errors import SubmodsumError as SubmodsumError
-from .functions.base import Custom as Custom
-from .functions.base import Mixture as Mixture
 from .functions.base import SetFunction as SetFunction
 from .functions.clustered_diversity import ClusteredDiversity as ClusteredDiversity
+from .functions.custom import Custom as Custom
 from .functions.disparity_min import DisparityMin as DisparityMin
 from .functions.disparity_sum import DisparitySum as DisparitySum
 from .functions.facility_location import FacilityLocation as FacilityLocation
@@ -18,6 +17,7 @@ from .functions.kernels import distance_matrix as distance_matrix
 from .functions.kernels import similarity_kernel as similarity_kernel
 from .functions.log_determinant import LogDeterminant as LogDeterminant
 from .functions.mega_event import MegaEventContinuity as MegaEventContinuity
+from .functions.mixture import Mixture as Mixture
 from .functions.modular import Modular as Modular
 from .functions.per_cluster import PerCluster as PerCluster
 from .functions.probabilistic_set_cover import ProbabilisticSetCover as ProbabilisticSetCover

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
-from submodsum.functions.base import CompiledFunction, Context, Mixture, SetFunction
+from submodsum.functions.base import CompiledFunction, Context, SetFunction
 from submodsum.functions.checks import as_amount, as_set
 from submodsum.functions.groups import Groups
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.routed import link_routed
 from submodsum.functions.state import LinkedState
 

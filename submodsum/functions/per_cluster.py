@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
-from submodsum.functions.base import CompiledFunction, as_function
+from submodsum.functions.base import CompiledFunction
+from submodsum.functions.custom import as_function
 from submodsum.functions.groups import Groups
 from submodsum.functions.labels import aligned, labels_of
 from submodsum.functions.routed import link_routed

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from submodsum.functions.base import CompiledFunction, Mixture
+from submodsum.functions.base import CompiledFunction
 from submodsum.functions.checks import as_amount
 from submodsum.functions.facility_location import FacilityLocation
 from submodsum.functions.feature_based import FeatureBased
 from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import as_matrix
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
 
 

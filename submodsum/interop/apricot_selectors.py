@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError, require
-from submodsum.functions.base import Custom, Mixture, SetFunction
+from submodsum.functions.base import SetFunction
 from submodsum.functions.checks import is_sparse
 from submodsum.functions.concave import CAPPED, ConcaveOfSums
+from submodsum.functions.custom import Custom
 from submodsum.functions.facility_location import FacilityLocation
 from submodsum.functions.feature_based import FeatureBased
 from submodsum.functions.graph_cut import GraphCut
@@ -16,6 +17,7 @@ from submodsum.functions.kernels import similarity_kernel
 from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import as_matrix, by_rows
 from submodsum.functions.memory import require_memory
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.rows import Rows
 from submodsum.functions.sum_redundancy import SumRedundancy
 from submodsum.functions.tables import stack_rows

@@ -6,8 +6,8 @@ import joblib
 import numpy as np
 
 from submodsum.errors import SubmodsumError, require, unknown_choice
-from submodsum.functions.base import as_function
 from submodsum.functions.checks import as_count
+from submodsum.functions.custom import as_function
 from submodsum.functions.disparity_min import DisparityMin
 from submodsum.functions.disparity_sum import DisparitySum
 from submodsum.functions.facility_location import FacilityLocation

@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError
-from submodsum.functions.base import Mixture, SetFunction, as_function
+from submodsum.functions.base import SetFunction
 from submodsum.functions.checks import as_set
+from submodsum.functions.custom import as_function
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
 from submodsum.optimize.maximize import maximize
 from submodsum.optimize.problem import Problem

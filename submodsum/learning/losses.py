@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError, unknown_choice
-from submodsum.functions.base import CompiledFunction, Custom, Mixture, SetFunction, link_sum
+from submodsum.functions.base import CompiledFunction, SetFunction
+from submodsum.functions.custom import Custom
 from submodsum.functions.mega_event import MegaEventContinuity
+from submodsum.functions.mixture import Mixture, link_sum
 from submodsum.functions.modular import Modular
 from submodsum.functions.state import LinkedState
 from submodsum.learning.examples import Example

@@ -12,7 +12,8 @@ import numpy as np
 from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import SubmodsumError, first_few, unknown_choice, warn
 from submodsum.features import Features
-from submodsum.functions.base import Mixture, SetFunction
+from submodsum.functions.base import SetFunction
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
 from submodsum.learning.appeal import QUERY_CUES, STORY_CUES, Appeal
 from submodsum.learning.ratings import with_ratings

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submodsum.functions.base import Mixture
 from submodsum.functions.members import copy
+from submodsum.functions.mixture import Mixture
 from submodsum.jit import compiled_in_place
 from submodsum.learning.examples import Example
 from submodsum.learning.losses import Loss, LossChoice

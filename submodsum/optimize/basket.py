@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submodsum.functions.base import Mixture
 from submodsum.functions.handles import add, gain, remove
 from submodsum.functions.members import append, discard, empty_list, listed
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import LinkedState
 from submodsum.jit import inlined, inner
 from submodsum.optimize.problem import Found, Problem

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, unknown_choice
-from submodsum.functions.base import CompiledFunction, Mixture
+from submodsum.functions.base import CompiledFunction
 from submodsum.functions.curved import AT_MOST, link_curved
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import LinkedState
 from submodsum.optimize.auto import affordable_effort
 from submodsum.optimize.exact import exact_cover

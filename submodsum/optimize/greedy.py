@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 
-from submodsum.functions.base import Mixture, SetFunction
+from submodsum.functions.base import SetFunction
 from submodsum.functions.groups import NO_GROUPS
 from submodsum.functions.members import copy
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import python_errors
 from submodsum.jit import compiled_in_place, inner
 from submodsum.optimize.basket import (

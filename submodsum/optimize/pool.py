@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
-from submodsum.functions.base import as_function
 from submodsum.functions.checks import as_numbers
+from submodsum.functions.custom import as_function
 from submodsum.functions.labels import aligned, labels_of
 from submodsum.functions.tables import count_rows, stack_rows, take_rows
 from submodsum.optimize.problem import Problem

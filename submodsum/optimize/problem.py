@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, unknown_choice
-from submodsum.functions.base import Mixture
 from submodsum.functions.checks import as_amount, as_count, as_numbers, as_set
 from submodsum.functions.groups import NO_GROUPS, Groups
 from submodsum.functions.labels import aligned
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import LinkedState
 from submodsum.optimize.bounds import caps_of, least_bound
 from submodsum.optimize.constraints import GroupLimits

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from submodsum.functions.base import Mixture, SetFunction, link_sum
+from submodsum.functions.base import SetFunction
 from submodsum.functions.groups import Groups
 from submodsum.functions.handles import gain
+from submodsum.functions.mixture import Mixture, link_sum
 from submodsum.functions.state import python_errors
 from submodsum.jit import compiled_in_place
 from submodsum.optimize.basket import Basket, basket_of, put_back

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from submodsum.functions.base import Mixture, SetFunction
+from submodsum.functions.base import SetFunction
+from submodsum.functions.mixture import Mixture
 from submodsum.metrics.annotated import TERM_OF, measure_all
 from submodsum.objectives.terms import Terms
 from submodsum.optimize.reweighting import Reweighting

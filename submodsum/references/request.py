@@ -13,8 +13,9 @@ import numpy as np
 from submodsum import defaults
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice, warn
-from submodsum.functions.base import SetFunction, as_function
+from submodsum.functions.base import SetFunction
 from submodsum.functions.checks import as_set
+from submodsum.functions.custom import as_function
 from submodsum.objectives.steering import Steering, Taste, Words
 from submodsum.objectives.terms import UNRATED_LEAD, Terms
 from submodsum.optimize.problem import ROUNDING

@@ -7,10 +7,11 @@ import numpy as np
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice
-from submodsum.functions.base import Mixture, SetFunction
+from submodsum.functions.base import SetFunction
 from submodsum.functions.facility_location import FacilityLocation
 from submodsum.functions.kernels import similarity_kernel
 from submodsum.functions.log_determinant import LogDeterminant
+from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
 from submodsum.functions.rewards import DiversityReward, RepresentativenessReward
 from submodsum.functions.uniformity import TemporalUniformity

@@ -1,0 +1,45 @@
+"""A user's own function, from a callable or from any object with `n` and `__call__`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from submodsum.errors import SubmodsumError
+from submodsum.functions.base import SetFunction
+from submodsum.functions.state import State
+
+
+class Custom(SetFunction):
+    """A set function from any callable.
+
+    >>> Custom(lambda items: len(items) ** 0.5, n=9, is_submodular=True)([1, 2, 5, 7])
+    2.0
+    """
+
+    def __init__(
+        self,
+        value: Callable[[list[int]], float],
+        n: int,
+        is_submodular: bool = False,
+        is_monotone: bool = False,
+    ) -> None:
+        self._value, self.n = value, n
+        self.is_submodular, self.is_monotone = is_submodular, is_monotone
+
+    def __call__(self, items: Iterable[int]) -> float:
+        return float(self._value([int(item) for item in items]))
+
+    def start(self) -> State:
+        return getattr(self._value, "start", super().start)()
+
+
+def as_function(function: Any) -> SetFunction:
+    """Accept any object that has `n` and `__call__`, whether or not it inherits from ours."""
+    if not (callable(function) and hasattr(function, "n")):
+        raise SubmodsumError(
+            f"A {type(function).__name__} is not a set function, which needs `n` and `__call__`. "
+            "Wrap a plain function as Custom(function, n)."
+        )
+    if isinstance(function, SetFunction):
+        return function
+    declared = (getattr(function, name, False) for name in ("is_submodular", "is_monotone"))
+    return Custom(function, function.n, *declared)
