@@ -56,7 +56,7 @@ _SAMPLING = {
         "--rate", type=_POSITIVE, help="Frames to describe per second.  [default: 2]"
     ),
     "stride": click.option(
-        "--stride", type=click.IntRange(min=1), help="Or describe one frame in so many."
+        "--stride", type=click.IntRange(min=1), help="Or describe every N-th frame."
     ),
     "network": click.option(
         "--network",

@@ -46,8 +46,8 @@ def find_many(
     """
     from submodsum.io import h5
     from submodsum.io.annotations.folders import file_name, read_annotations
+    from submodsum.io.folders import named_videos
     from submodsum.io.training import find_features
-    from submodsum.video.folders import named_videos
 
     if source.suffix.lower() in h5.SUFFIXES and reading["video"] is None:
         names = h5.h5_names(source)

@@ -14,7 +14,8 @@ from submodsum.evaluation.selection import keyshots_to_intervals
 from submodsum.evaluation.summary import Summary
 from submodsum.io import h5
 from submodsum.io.features import read_arrays
-from submodsum.io.files import PathLike, natural_key, read_json
+from submodsum.io.files import PathLike, read_json
+from submodsum.io.folders import visible_files
 from submodsum.io.references import parse_references
 from submodsum.io.summary_tables import (
     FORM_OF,
@@ -84,18 +85,10 @@ def read_summary(
 
 def summary_files(folder: PathLike) -> list[Path]:
     """The files in and below a folder that can hold summaries, in natural order."""
-    root = Path(folder)
-    files = [
-        path
-        for path in root.rglob("*")
-        if path.suffix.lower() in SUFFIXES
-        and path.is_file()
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(root).parts)
-        and not path.stem.lower().startswith("readme")
-    ]
-    if not files:
+    found = visible_files(folder, SUFFIXES, below=True)
+    if not (files := [path for path in found if not path.stem.lower().startswith("readme")]):
         raise SubmodsumError(f"{folder} holds no summaries ({', '.join(SUFFIXES)}).")
-    return sorted(files, key=lambda path: natural_key(str(path)))
+    return files
 
 
 _VAGUE_NAMES = ("summary", "segments")  # their values tell the form

@@ -4,7 +4,6 @@ from .encode import write_video as write_video
 from .extract import describe_images as describe_images
 from .extract import extract_features as extract_features
 from .frames import grab_frames as grab_frames
-from .network import Network as Network
 from .probe import Video as Video
 from .probe import probe_video as probe_video
 from .scan import Scan as Scan

@@ -9,11 +9,11 @@ import numpy as np
 from submodsum.errors import SubmodsumError, require
 from submodsum.features import HISTOGRAMS, Features, unit_length
 from submodsum.io.files import PathLike
+from submodsum.io.folders import visible_files
 from submodsum.parallel import Progress, no_progress
 from submodsum.video.cues import measure_cues
 from submodsum.video.decode import fingerprint
-from submodsum.video.folders import visible_files
-from submodsum.video.network import Network
+from submodsum.video.network import Network, load_network
 from submodsum.video.pictures import Upright
 from submodsum.video.scan import scan_video
 
@@ -28,7 +28,7 @@ def extract_features(
     *,
     rate: float = 2,
     stride: int | None = None,
-    network: Network | str | None = None,
+    network: str | None = None,
     progress: Progress = no_progress,
 ) -> Features:
     """Describe `rate` frames a second, by their true times, or else one frame in `stride`.
@@ -39,7 +39,7 @@ def extract_features(
     """
     if not 0 < rate < math.inf or (stride is not None and stride < 1):
         raise SubmodsumError("Sample at a rate above 0, or every so many frames, from 1.")
-    model = Network(network) if isinstance(network, str) else network
+    model = load_network(network) if network else None
     sampler = _Sampler(min(rate, 1e6), stride, model)
     scan = scan_video(path, visit=sampler.visit, progress=progress)
     cues, picks = sampler.finish(), np.array(sampler.picks)
@@ -58,19 +58,19 @@ def extract_features(
     )
 
 
-def describe_images(folder: PathLike, network: Network | None = None) -> np.ndarray:
+def describe_images(folder: PathLike, network: str | None = None) -> np.ndarray:
     """A row for each image in a folder, as `extract_features` would make for a still frame."""
     image, operations = (require(f"PIL.{name}", "video") for name in ("Image", "ImageOps"))
     readable = {s for s, kind in image.registered_extensions().items() if kind in _IMAGE_FORMATS}
-    rows = []
+    model, rows = load_network(network) if network else None, []
     for path in visible_files(folder, readable):
         try:
             with image.open(path, formats=_IMAGE_FORMATS) as file:
                 picture = operations.exif_transpose(file).convert("RGB")
         except (OSError, ValueError, image.DecompressionBombError) as error:
             raise SubmodsumError(f"{path}: not a readable image. Mend or remove it.") from error
-        if network:
-            rows.append(network(np.array([picture.resize((network.width, network.height))])))
+        if model:
+            rows.append(model(np.array([picture.resize((model.width, model.height))])))
         else:
             cues = measure_cues(np.array([picture.resize(_CUE_SIZE, image.Resampling.NEAREST)]))
             rows.append(_histogram_rows(cues | {"motion": np.zeros(1, np.float32)}))

@@ -1,5 +1,7 @@
 """A pretrained image network, by its name in timm, as a maker of features."""
 
+import functools
+
 import numpy as np
 
 from submodsum.errors import SubmodsumError, did_you_mean, require
@@ -33,3 +35,9 @@ class Network:
         batch = self._torch.from_numpy(pixels).permute(0, 3, 1, 2).to(self._device)
         with self._torch.inference_mode():
             return self._model(batch).flatten(1).cpu().numpy()
+
+
+@functools.lru_cache(maxsize=1)
+def load_network(name: str) -> Network:
+    """The latest is kept, since a folder's videos all use one."""
+    return Network(name)

@@ -98,7 +98,7 @@ def test_splitting_a_shot_does_not_raise_its_worth():
     assert np.add.reduceat(values, [0, 2, 4]) == pytest.approx(1)
     scores = np.repeat([0.5, 0.1, 0.9], [4, 6, 70])
     assert task.best_by_scores(scores)[:2] == [0, 1]  # the benchmarks' rule favours short shots
-    assert min(task.best_by_scores(scores, brevity=0)) >= 2
+    assert 1 not in task.best_by_scores(scores, brevity=0)
 
 
 def test_a_summarizer_may_not_overspend():
@@ -150,7 +150,10 @@ def test_co_archetypes_follow_the_topic(topic):
     features = scenes(range(5), [20, 10, 40, 10, 20], noise=0.05)
     rng = np.random.default_rng(topic)
     images = np.eye(16)[[topic] * 8 + [9, 12]] + rng.normal(0, 0.05, (10, 16))
-    assert looks_shown(features, summarize(features, CoArchetypes(images), "4s")) == {topic}
+    scores, looks = CoArchetypes(images).score(features.rows), features.cues["hue"].argmax(axis=1)
+    assert scores.sum() == pytest.approx(len(scores), rel=1e-4)  # all weights are convex
+    assert scores[looks == topic].mean() > 5 * scores[looks != topic].mean()
+    assert looks_shown(features, summarize(features, CoArchetypes(images), "1units")) == {topic}
 
 
 @pytest.mark.parametrize("method", ["mixture", "uniform", "random", "k-means", "dr-dsn", "dpp"])

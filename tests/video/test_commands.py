@@ -6,8 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from submodsum.cli import videos
-from submodsum.cli.commands import summarize
+from submodsum.cli import summarizing, videos
 from submodsum.io.features import read_features
 from submodsum.summarizers import METHODS
 from submodsum.video import encode, probe_video, storyboard
@@ -57,7 +56,7 @@ def frames_of(summary):
 
 
 def test_the_commands_offer_what_the_library_has():
-    assert set(summarize.METHODS) == {*METHODS, "co-archetypes"}
+    assert set(summarizing.METHODS) == {*METHODS, "co-archetypes"}
     assert set(videos.RENDERED) == {*encode.CODECS, *storyboard.SUFFIXES, ".otio", ".edl"}
 
 
@@ -128,6 +127,38 @@ def test_a_folder_gives_the_same_with_any_workers_and_keeps_namesakes_apart(ok, 
     for name in "counted.npz", "story.MKV.npz", "story.mp4.npz":
         assert (here / "by1" / name).read_bytes() == (here / "by2" / name).read_bytes()
     assert read_features("by1/story.mp4.npz").cuts.tolist() == [45, 60, 120]
+
+
+def test_videos_below_a_folder_keep_their_paths(ok, here):
+    for domain in "a", "b":
+        (here / "all" / domain).mkdir(parents=True)
+        shutil.copy("story.mp4", here / "all" / domain)
+    ok("features all")
+    assert read_features("features/b/story.npz").n_frames == 180
+    assert list(ok("summarize features --method uniform --json")) == ["a/story", "b/story"]
+
+
+@pytest.mark.parametrize("file", ["s.json", "s.csv", "s.xlsx"])
+def test_what_segment_writes_feeds_the_other_commands(ok, refused, here, file):
+    if file == "s.xlsx":
+        pytest.importorskip("openpyxl")
+    ok(f"segment story.mp4 --segments uniform --length 0.7 -o {file}")
+    ok(f"features story.mp4 --segments {file}")
+    assert read_features("story.npz").cuts.tolist() == list(range(21, 180, 21))
+    found = [
+        frames_of(ok(f"summarize {source} --method random --budget 2s --json"))
+        for source in (
+            "story.mp4 --segments uniform --length 0.7",
+            f"story.mp4 --segments {file}",
+            "story.npz",
+        )
+    ]
+    assert found[0] == found[1] == found[2]
+    (here / "notes.csv").write_text("start,end,concept\n0,3,a\n3,6,b\n")
+    assert ok(f"summarize notes.csv --segments {file} --json")["n_units"] == 9
+    assert "is an input" in refused(f"segment story.mp4 --segments {file} -o {file}")
+    write_clip("brief.mp4", 20)
+    assert "segments of this video" in refused(f"segment brief.mp4 --segments {file}")
 
 
 def test_a_network_sees_upright_frames(ok, refused, monkeypatch):
@@ -268,6 +299,7 @@ def test_bad_videos_leave_no_output(refused, here, command, kind):
         ("summarize x.npz -o short.mp4", "no pictures"),
         ("segment story.mp4 --n-cuts 3", "by kts or group-lasso"),
         ("segment story.mp4 --segments kts --n-cuts 30", "at most 11"),
+        ("segment story.mp4 --segments kst", "Did you mean 'kts'"),
         ("features . -o one.npz", "holds one video"),
         ("render story.mp4 late.csv", "the video ends at"),
         ("render story.mp4 none.json", "empty"),

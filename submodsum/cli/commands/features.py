@@ -43,8 +43,8 @@ def command(
     In a folder, a video that cannot be read is named and left out, and the exit status is 1.
     """
     from submodsum.io.features import SUFFIXES, record_of_features, write_features
+    from submodsum.io.folders import named_videos
     from submodsum.io.h5 import write_h5
-    from submodsum.video.folders import named_videos
 
     if not (videos := named_videos(source)):
         raise click.ClickException(f"{source}: it holds no videos, such as .mp4 or .mkv files.")
@@ -63,9 +63,9 @@ def command(
         write_h5(map(record_of_features, described), output)
     else:
         for features in described:
-            if to_folder:
-                output.mkdir(parents=True, exist_ok=True)
-            write_features(features, output / f"{features.video}.npz" if to_folder else output)
+            file = output / f"{features.video}.npz" if to_folder else output
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_features(features, file)
     note(f"Wrote {output}.")
     if as_json:
         print_json({"output": str(output), **report})
@@ -86,10 +86,11 @@ def _described(
     import numpy as np
 
     from submodsum.parallel import no_progress, parallel_map
-    from submodsum.video import Network, extract_features
+    from submodsum.video.extract import extract_features
+    from submodsum.video.network import load_network
 
     if "network" in sampling:
-        sampling = sampling | {"network": Network(sampling["network"])}
+        load_network(sampling["network"])  # now, so that its faults are not laid on each video
     alone = len(videos) == 1
     with progress_bar("Reading frames" if alone else "Reading videos") as progress:
         by_frames, by_videos = (progress, no_progress) if alone else (no_progress, progress)
