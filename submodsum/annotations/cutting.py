@@ -190,10 +190,15 @@ def _own_cuts(
     following = cuts.searchsorted(np.minimum(reach, video_end))
     leaves_sliver = np.append(reach > video_end, False)[following] & (cuts[following] < video_end)
     following[leaves_sliver] = cuts.searchsorted(video_end[leaves_sliver])
-    after, kept, at, n = memoryview(following), [0], 0, len(following)
-    while at < n:
-        kept.append(at := after[at])
-    return cuts[np.fromiter(kept, np.intp, len(kept))]
+    return cuts[_path(np.append(following, len(following)))]
+
+
+def _path(following: np.ndarray) -> np.ndarray:
+    """From 0 to the last index, which follows itself. Each round doubles the steps taken."""
+    path, last = np.zeros(1, np.intp), len(following) - 1
+    while path[-1] < last:
+        path, following = np.append(path, following.take(path)), following.take(following)
+    return path[: path.searchsorted(last) + 1]
 
 
 def _evenly_split(cuts: np.ndarray, origins: np.ndarray, paces: np.ndarray) -> np.ndarray:

@@ -196,7 +196,7 @@ class Draft:
 
     def assemble(self) -> Annotation:
         """The annotation as far as it could be read, whatever the findings."""
-        starts, ends = (np.array(t, float).round(DECIMALS) for t in (self.starts, self.ends))
+        starts, ends = np.frombuffer(self.starts + self.ends).round(DECIMALS).reshape(2, -1)
         return Annotation(
             video=self.video,
             timeline=Timeline(starts, ends, self.timed, self.fps),

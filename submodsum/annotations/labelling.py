@@ -17,6 +17,7 @@ from submodsum.errors import AnnotationError
 
 MAX_LABELS = 20_000_000
 MAX_CAPTION = 2000  # characters, past which a unit takes no further caption
+_LOW_BITS = 2**32 - 1  # two numbers in one sort faster than two columns
 
 
 def make_drafts(
@@ -49,7 +50,7 @@ def make_drafts(
     unit, carried = _spread(label - bounds[video], labelled, intervals.source)
     units = Units(
         np.append(0, np.cumsum(np.bincount(unit, minlength=n))),
-        carried,
+        np.sort(unit << 32 | carried) & _LOW_BITS,
         np.zeros(n, bool),
         _captions(intervals, layout),
         [None] * n,
@@ -111,7 +112,7 @@ def _expand(lists: list[list[int]], chosen: np.ndarray) -> tuple[np.ndarray, np.
 
 
 def _spread(labels: np.ndarray, layout: Layout, source: str) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair of a unit and a label that it carries, once, by unit and then by label."""
+    """Each pair of a unit and a label that it carries, once."""
     # Ranges of one label are trimmed against each other first, so that repeats cost nothing.
     low, high = np.sort(labels << 32 | layout.first), np.sort(labels << 32 | layout.last)
     low[1:] = np.maximum(low[1:], high[:-1])
@@ -120,9 +121,8 @@ def _spread(labels: np.ndarray, layout: Layout, source: str) -> tuple[np.ndarray
             f"{source}: the units would carry more than {MAX_LABELS:,} labels, which is the "
             "limit. Give a larger --unit-seconds."
         )
-    by_label = ranges(low, counts)[1]
-    by_unit = np.sort(by_label << 32 | by_label >> 32)
-    return by_unit >> 32, by_unit & (2**32 - 1)
+    pairs = ranges(low, counts)[1]
+    return pairs & _LOW_BITS, pairs >> 32
 
 
 def _rate(
@@ -151,9 +151,8 @@ def _rate(
         concepts,
         Coded.of(np.nan_to_num(agreed, nan=-1).tolist()),
     )
-    own = np.full(layout.n_units, np.nan)
     if not len(varied := np.flatnonzero(varies)):
-        return rated, own
+        return rated, np.full(layout.n_units, np.nan)
     for index in varied[np.diff(intervals.videos.codes[first_rows[varied]], prepend=-1) > 0]:
         intervals.warning(
             first_rows[index],
@@ -166,14 +165,15 @@ def _rate(
     values = np.where(varies[label], ratings, agreed[label])
     levels = np.unique(values)
     unit, level = _spread(levels.searchsorted(values), layout, intervals.source)
-    is_best = np.diff(unit, append=len(own)) > 0
-    own[unit[is_best]] = levels[level[is_best]]
-    own[unit[levels[level] == 0]] = 0
+    best, value = np.zeros(layout.n_units), levels[level]
+    with np.errstate(invalid="ignore"):  # beside a concept without a rating, a unit has none
+        np.maximum.at(best, unit, value)
+    best[unit[value == 0]] = 0
     opened, closed = (
-        np.bincount(units[varies[label]], minlength=len(own) + 1)
+        np.bincount(units[varies[label]], minlength=len(best) + 1)
         for units in (layout.first, layout.last)
     )
-    return rated, np.where(np.cumsum(opened - closed)[:-1] > 0, own, np.nan)
+    return rated, np.where(np.cumsum(opened - closed)[:-1] > 0, best, np.nan)
 
 
 def _captions(intervals: Intervals, layout: Layout) -> list[str]:

@@ -264,8 +264,7 @@ def _tabulate(
 
     # Tables that were joined end to end repeat their header.
     first, doubtful = table.rows[:, 0].tolist(), {"", *header[:1]}
-    is_full = all(first) and not any(map(str.isspace, first))
-    if is_full and not (header and header[0] in "".join(first)):
+    if all(map(str.strip, first)) and not (header and header[0] in "".join(first)):
         return table
     kept = np.ones(len(rows), bool)
     for row in compress(range(len(rows)), map(doubtful.__contains__, table.cells(0))):

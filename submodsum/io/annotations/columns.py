@@ -103,7 +103,9 @@ def read_times(
     fps = options.frame_rate or fps
     stated = [stated_unit(table.header[column]) if table.header else None for column in columns]
     shared = next(filter(None, stated), None)
-    cells = table.rows.T[list(columns)].ravel().tolist()
+    cells: list[str] = []
+    for column in columns:
+        cells += table.rows[:, column].tolist()
     if (options.time_unit or shared) in ("ms", "frames"):
         cells = without_thousands(cells)
     times, bare = (
