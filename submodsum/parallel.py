@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import os
 import sys
 import threading
@@ -113,7 +114,19 @@ def _work(
     with _PREPARING:  # a Dask worker may run several threads
         _prepare_worker(parent)
     with warnings.catch_warnings(record=True) as caught:
-        return function(task), [warning.message for warning in caught]
+        result = function(task)
+    if parent not in (None, os.getpid()):
+        _set_imports_aside()
+    return result, [warning.message for warning in caught]
+
+
+@functools.cache
+def _set_imports_aside() -> None:
+    """What the first task loaded stays, and a worker need not search it for garbage.
+
+    It would on exit, and every second where psutil is not installed.
+    """
+    gc.freeze()
 
 
 @functools.cache
