@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from submodsum.errors import SubmodsumError, require
-from submodsum.io.files import replacing, write_text
+from submodsum.io.files import remove_scratch, replacing, write_text
 
 _PORTS = range(20_000, 30_000)  # below those that systems hand out for outgoing connections
 
@@ -46,9 +46,8 @@ def claimed(annotation: Path) -> Iterator[Workspace]:
         (folder / ".gitignore").write_text("*\n")
         own = folder / f"user-{os.getuid() if hasattr(os, 'getuid') else 0}"
         own.mkdir(0o700, exist_ok=True)  # every user of a machine can reach loopback
-        half_saved = annotation.parent.glob(f".{glob.escape(annotation.stem)}.{'?' * 8}.part.json")
-        for left_by_a_kill in (*half_saved, *own.glob(".*.part*")):
-            left_by_a_kill.unlink()
+        remove_scratch(annotation.parent, glob.escape(annotation.stem))
+        remove_scratch(own)
         if annotation.exists():
             with replacing(own / "as-opened.json") as scratch:
                 shutil.copyfile(annotation, scratch)

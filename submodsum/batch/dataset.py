@@ -1,6 +1,7 @@
 """References for every video of a folder, or of a file that holds many."""
 
 import contextlib
+import glob
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from submodsum import defaults
-from submodsum.batch.stamps import FOLDER, Stamps, digest_of, remove_scratch
+from submodsum.batch.stamps import FOLDER, Stamps, digest_of
 from submodsum.batch.video import Job, Outcome, Video
 from submodsum.errors import SubmodsumError
 from submodsum.io import h5
 from submodsum.io.annotations.folders import AnnotationFile, find_annotations, no_annotations
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.exports.write import TABLE_HEADER, Export, format_of
-from submodsum.io.files import PathLike, check_output, natural_key
+from submodsum.io.files import PathLike, check_output, natural_key, remove_scratch
 from submodsum.io.handwork import spare_handwork
 from submodsum.io.tables import read_table, write_table
 from submodsum.parallel import Progress, no_progress, parallel_map
@@ -89,10 +90,7 @@ def generate_dataset(
     done = [outcome for outcome in outcomes if outcome.output]
     if joined and done:
         _join(done, joined, job)
-    places = {
-        path for o in outcomes for path in (job.path(o.name).parent, job.path(o.name, "visiocity"))
-    }
-    remove_scratch({folder, folder / FOLDER, (joined or folder / FOLDER).parent, *places})
+    _remove_scratch(job, outcomes, joined)
     return DatasetRun(folder, outcomes, joined if done else None)
 
 
@@ -154,6 +152,16 @@ def _check_words(job: Job, files: list[AnnotationFile], videos: list[Video]) -> 
         with contextlib.suppress(SubmodsumError):  # the file fails again in its turn
             concepts += (c for draft in file.read(job.reading).values() for c in draft.concepts)
     check_words(query, avoid, concepts, "The data set")
+
+
+def _remove_scratch(job: Job, outcomes: list[Outcome], joined: Path | None) -> None:
+    """Of an earlier run that was killed. Another program may be writing in the same folders."""
+    for folder in {job.path(outcome.name).parent for outcome in outcomes}:
+        remove_scratch(folder, "*.references")
+    for own in (job.output / FOLDER, *(job.path(o.name, "visiocity") for o in outcomes)):
+        remove_scratch(own)
+    if joined:
+        remove_scratch(joined.parent, glob.escape(joined.stem))
 
 
 def _size(file: AnnotationFile) -> int:

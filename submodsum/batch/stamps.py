@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -18,8 +17,6 @@ from submodsum.io.files import check_format, conform, format_json, read_json, wr
 FORMAT = "submodsum.stamp"
 VERSION = 1
 FOLDER = ".submodsum"
-
-_SCRATCH = re.compile(r"\..*\.[0-9a-f]{8}\.part(\.\w+)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -75,11 +72,3 @@ def digest_of(*parts: Any) -> str:
         return file_digest(part) if isinstance(part, Path) and part.is_file() else part
 
     return joblib.hash([__version__, *map(content, parts)], "sha1")
-
-
-def remove_scratch(folders: Iterable[Path]) -> None:
-    """Clear away the hidden files that a killed run was in the middle of."""
-    for folder in filter(Path.is_dir, folders):
-        for path in folder.iterdir():
-            if _SCRATCH.fullmatch(path.name):
-                path.unlink(missing_ok=True)

@@ -134,6 +134,12 @@ def replacing(path: PathLike) -> Iterator[Path]:
             scratch.unlink()
 
 
+def remove_scratch(folder: Path, stem: str = "*") -> None:
+    """Clear away the scratch files of a program that was killed. `stem` is a glob pattern."""
+    for path in folder.glob(f".{stem}.{'[0-9a-f]' * 8}.part*"):
+        path.unlink(missing_ok=True)
+
+
 def write_text(path: PathLike, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, "utf-8", errors="backslashreplace", newline="")

@@ -1,9 +1,10 @@
 """The files of some kinds in a folder, and the videos among them by name."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from submodsum.annotations.model import fold
 from submodsum.io.files import PathLike, natural_key
 
 VIDEO_SUFFIXES = (
@@ -13,30 +14,41 @@ VIDEO_SUFFIXES = (
 
 
 def visible_files(folder: PathLike, suffixes: Collection[str], below: bool = False) -> list[Path]:
-    """With clip2 before clip10, and without hidden files or an office program's lock files."""
-    root = Path(folder)
-    chosen = [
-        path
-        for path in (root.rglob("*") if below else root.iterdir())
-        if path.suffix.lower() in suffixes
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(root).parts)
-        and not path.is_dir()
-    ]
-    return sorted(chosen, key=lambda path: natural_key(str(path)))
+    """With clip2 before clip10, and without what systems and office programs leave in folders."""
+
+    def walk(inner: Path) -> Iterator[Path]:
+        seen.add(inner.resolve())
+        for path in sorted(inner.iterdir()):
+            if path.name.startswith((".", "~$", "__MACOSX")):
+                continue
+            if not path.is_dir():
+                if path.suffix.lower() in suffixes and (path.is_file() or path.is_symlink()):
+                    yield path
+            elif below and path.resolve() not in seen:  # links may lead in a circle
+                yield from walk(path)
+
+    seen: set[Path] = set()
+    return sorted(walk(Path(folder)), key=lambda path: natural_key(str(path)))
+
+
+def names_within(folder: Path, paths: Sequence[Path], ending: str = "") -> dict[str, Path]:
+    """Each file by its path within the folder, less its suffix and this ending of its stem.
+
+    It keeps them if another file, or a folder, would have the same name.
+    """
+    inner = [path.relative_to(folder) for path in paths]
+    stems = [path.with_suffix("").as_posix().removesuffix(ending) for path in inner]
+    taken = Counter(map(fold, stems))
+    taken.update({fold(above.as_posix()) for path in inner for above in path.parents})
+    return {
+        stem if taken[fold(stem)] == 1 else whole.as_posix(): folder / whole
+        for whole, stem in zip(inner, stems, strict=True)
+    }
 
 
 def named_videos(source: Path) -> dict[str, Path]:
-    """A video, or those in a folder, or else those below it.
-
-    Each is named by its path within the folder, less the suffix if that tells no two apart.
-    """
+    """A video, or those in a folder, or else those below it."""
     if not source.is_dir():
         return {source.stem: source}
     paths = visible_files(source, VIDEO_SUFFIXES) or visible_files(source, VIDEO_SUFFIXES, True)
-    inner = [path.relative_to(source) for path in paths]
-    stems = [path.with_suffix("").as_posix() for path in inner]
-    taken = Counter(stem.casefold() for stem in stems)
-    return {
-        stem if taken[stem.casefold()] == 1 else whole.as_posix(): source / whole
-        for whole, stem in zip(inner, stems, strict=True)
-    }
+    return names_within(source, paths)

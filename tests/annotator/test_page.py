@@ -154,6 +154,14 @@ def test_markup_shows_as_text(page, serve):
     tab("u, img[src=x]").to_have_count(0)
 
 
+def test_names_that_the_server_takes_for_one_are_one_in_the_page(page, serve):
+    tab = Tab(page, serve().address)
+    for typed in ("fine goal = 1", "Fine  goal. = 2", "\N{LATIN SMALL LIGATURE FI}ne goal = 3"):
+        tab.answer("/", typed)
+    assert tab.saved().concepts == (("fine goal", "", 3),)
+    tab(".chip").to_have_count(1)
+
+
 def test_two_hours_in_3600_units(page, serve, tmp_path):
     video = write_clip(tmp_path / "long.mp4", 3600, fps="1/2")
     tab = Tab(page, serve(video, unit_seconds=2).address)

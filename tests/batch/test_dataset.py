@@ -101,6 +101,13 @@ def test_a_table_of_many_videos_with_a_folder_of_features(dataset, tmp_path, run
         assert (read_h5(tmp_path / "out/references.h5")["video_1"].features == value).all()
 
 
+def test_what_another_program_is_writing_beside_the_output_stays(dataset, tmp_path):
+    theirs, ours = tmp_path / ".film.0123abcd.part.mp4", tmp_path / ".all.0123abcd.part.csv"
+    theirs.touch(), ours.touch()
+    written(dataset / "many.csv", tmp_path / "all.csv")
+    assert (theirs.exists(), ours.exists()) == (True, False)
+
+
 def test_names_from_a_file_stay_inside_the_output_folder(tmp_path):
     names = "../x", "/x", "a/../x", "CON", "x" * 300
     table = "".join(rows(0, f"{name},") for name in names)

@@ -7,7 +7,9 @@ import { altered, hasTag, tagged, without } from "./tagging.js";
 export const MAX_RATING = 10;
 
 export const tidy = (text) => text.trim().replace(/\s+/g, " ");
-export const fold = (text) => tidy(text).toUpperCase().toLowerCase().normalize();
+/** As `fold` of the annotation model: the server takes names that agree in this for one. */
+export const fold = (text) =>
+  tidy(text.normalize("NFKC").toLowerCase().toUpperCase().toLowerCase()).replace(/(?<=.)\.$/u, "");
 export const concepts = () => read("concepts");
 export const tagOf = (row) => row.slice(0, 2);
 

@@ -3,23 +3,20 @@
 import hashlib
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from submodsum.annotations.draft import Draft
-from submodsum.annotations.model import Annotation, fold
+from submodsum.annotations.model import Annotation
 from submodsum.errors import AnnotationError, warn
 from submodsum.io.annotations.detect import SUFFIXES, NotAnAnnotationError
 from submodsum.io.annotations.epic import companion
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.read import Source, read_drafts
-from submodsum.io.files import PathLike, natural_key
+from submodsum.io.files import PathLike
+from submodsum.io.folders import names_within, visible_files
 
-_PASSED_OVER = re.compile(
-    r"[.~]|__MACOSX$|(readme|licen[cs]e)\b|.*\.references(\.|$)", re.IGNORECASE
-)
+_PASSED_OVER = re.compile(r"~|(readme|licen[cs]e)\b|.*\.references(\.|$)", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^[.~ -]|[. ]$')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
@@ -68,33 +65,20 @@ def find_annotations(source: Source, options: ReadOptions) -> list[AnnotationFil
     if options.video is not None:
         raise AnnotationError(f"--video chooses within one file, but {source} is a folder.")
     others = {path.resolve() for path in options.files}
-    paths = sorted(_walk(folder, others, {folder.resolve()}), key=lambda p: natural_key(str(p)))
+    paths = [
+        path
+        for path in visible_files(folder, SUFFIXES, below=True)
+        if not any(map(_PASSED_OVER.match, path.relative_to(folder).parts))
+        and path.resolve() not in others
+    ]
     if not paths:
         raise no_annotations(source)
-    inner = [path.relative_to(folder) for path in paths]
-    stems = [path.with_suffix("").as_posix().removesuffix(".annotation") for path in inner]
-    taken = Counter(map(fold, stems))
-    taken.update({fold(above.as_posix()) for path in inner for above in path.parents})
-    return [
-        AnnotationFile(path, stem if taken[fold(stem)] == 1 else whole.as_posix())
-        for path, whole, stem in zip(paths, inner, stems, strict=True)
-    ]
+    named = names_within(folder, paths, ".annotation")
+    return [AnnotationFile(path, name) for name, path in named.items()]
 
 
 def no_annotations(folder: PathLike) -> AnnotationError:
     return AnnotationError(f"{folder}: no annotations in it. They end in {', '.join(SUFFIXES)}.")
-
-
-def _walk(folder: Path, others: set[Path], seen: set[Path]) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if _PASSED_OVER.match(path.name) or (real := path.resolve()) in others:
-            continue
-        if not path.is_dir():
-            if path.suffix.lower() in SUFFIXES and (path.is_file() or path.is_symlink()):
-                yield path
-        elif real not in seen:
-            seen.add(real)
-            yield from _walk(path, others, seen)
 
 
 def read_annotations(source: Source, **options: Any) -> dict[str, Annotation]:

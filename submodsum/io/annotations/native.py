@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
+import numpy as np
 from msgspec import Meta
 
 from submodsum.annotations.draft import Draft
@@ -146,18 +147,21 @@ def annotation_document(annotation: Annotation) -> dict[str, Any]:
     ]
     events = [StoredEvent(i, event.name, event.rating) for i, event in enumerate(annotation.events)]
     timeline = annotation.timeline
+    times = np.column_stack([timeline.starts, timeline.ends]).tolist()
     units = [
         StoredUnit(
-            start=float(timeline.starts[i]) if timeline.timed else None,
-            end=float(timeline.ends[i]) if timeline.timed else None,
+            start=start if timeline.timed else None,
+            end=end if timeline.timed else None,
             concepts=[tags[concept] for concept in unit.concepts],
-            event=events[annotation.event_of[i]] if annotation.event_of[i] >= 0 else None,
+            event=events[event] if event >= 0 else None,
             transition=unit.transition,
             caption=unit.caption,
             scene=unit.scene,
             rating=unit.rating,
         )
-        for i, unit in enumerate(annotation.units)
+        for unit, (start, end), event in zip(
+            annotation.units, times, annotation.event_of.tolist(), strict=True
+        )
     ]
     stored = StoredAnnotation(
         format="submodsum.annotation",

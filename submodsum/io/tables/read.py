@@ -1,4 +1,4 @@
-"""Tables as people save them, and tables that are safe to open in a spreadsheet."""
+"""Tables as people save them: find the separator, the sheet and the header."""
 
 from __future__ import annotations
 
@@ -6,19 +6,17 @@ import csv
 import functools
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, compress, islice, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from submodsum.annotations.coded import Coded
-from submodsum.annotations.findings import Places
-from submodsum.errors import SubmodsumError, did_you_mean
-from submodsum.io.files import PathLike, read_text, write_text
-from submodsum.io.numbers import parse_numbers
+from submodsum.errors import SubmodsumError
+from submodsum.io.files import read_text
+from submodsum.io.tables.table import Table, column_key
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
@@ -29,107 +27,6 @@ MAX_CELLS = 50_000_000
 
 Synonyms = Mapping[str, Sequence[str]]
 """For each role that a column can have, the names that it goes by, best first."""
-
-# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*\s*[-=+@]")
-
-
-def column_key(name: str) -> str:
-    """The form in which headings are compared: `Start (s)` and `start_s` are the same."""
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
-@functools.lru_cache(maxsize=256)
-def _keys_of(names: tuple[str, ...]) -> list[str]:
-    return list(filter(None, map(column_key, names)))
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """`rows` is a 2-D array of `str` objects, without the empty rows; `lines` has their numbers.
-
-    `header` is empty if no row names a known column. `preamble` is what stands above it.
-    """
-
-    source: str
-    header: Sequence[str]
-    rows: np.ndarray
-    lines: np.ndarray
-    preamble: Sequence[Sequence[str]] = ()
-    separator: str = ""
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    @property
-    def width(self) -> int:
-        return self.rows.shape[1]
-
-    @functools.cached_property
-    def _keys(self) -> dict[str, list[int]]:
-        keys: dict[str, list[int]] = {}
-        for column, heading in enumerate(self.header):
-            keys.setdefault(column_key(heading), []).append(column)
-        return keys
-
-    @property
-    def places(self) -> Places:
-        return Places("line {}" if self.separator else "row {}", self.lines)
-
-    def place(self, row: int) -> str:
-        return self.places[row]
-
-    def find(self, *names: str) -> int | None:
-        """The column that has the first of these names that any has."""
-        for key in filter(self._keys.__contains__, _keys_of(names)):
-            column, *others = self._keys[key]
-            if others:
-                heading = self.header[column]
-                raise SubmodsumError(f"{self.source}: two columns are named {heading!r}. Keep one.")
-            return column
-        return None
-
-    def need(self, *names: str) -> int:
-        if (column := self.find(*names)) is None:
-            found = f" It has: {', '.join(filter(None, self.header[:30]))}." if self.header else ""
-            hint = did_you_mean(names[0], self.header)
-            raise SubmodsumError(f"{self.source}: there is no column {names[0]!r}.{hint}{found}")
-        return column
-
-    def cells(self, column: int) -> list[str]:
-        """A column, without the space around its cells."""
-        return list(map(str.strip, self.rows[:, column].tolist()))
-
-    def coded(self, column: int | None) -> Coded[str]:
-        """A column of names: as `cells`, less the apostrophe that keeps a formula text.
-
-        They are all empty if the table lacks the column.
-        """
-        if column is None:
-            return Coded.constant("", len(self))
-
-        def plain(cell: str) -> str:
-            return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-        return Coded.of(self.rows[:, column].tolist()).map(lambda cell: plain(cell.strip()))
-
-    def texts(self, column: int) -> list[str]:
-        """As `coded`, in a list."""
-        return list(self.coded(column))
-
-    def numbers(self, column: int) -> np.ndarray:
-        """A column of numbers, with NaN for an empty cell. Anything else is an error."""
-        cells = self.cells(column)
-        values = parse_numbers(cells, self.source, self.separator)
-        for row in np.flatnonzero(np.isnan(values)).tolist():
-            if cells[row]:
-                raise SubmodsumError(
-                    f"{self.source}: {self.place(row)}: {cells[row][:40]!r} is not a number."
-                )
-        return values
-
-    def select(self, rows: Sequence[int] | np.ndarray | slice) -> Table:
-        return replace(self, rows=self.rows[rows], lines=self.lines[rows])
 
 
 def read_table(source: Any, synonyms: Synonyms, sheet: str | None = None) -> Table:
@@ -146,7 +43,7 @@ def read_table(source: Any, synonyms: Synonyms, sheet: str | None = None) -> Tab
     if Path(source).suffix.lower() not in WORKBOOK_SUFFIXES:
         return _parse(read_text(source), str(source), roles)
 
-    from submodsum.io.workbooks import read_sheets
+    from submodsum.io.tables.workbooks import read_sheets
 
     sheets = read_sheets(source, sheet, MAX_ROWS, MAX_CELLS)
     scores = {name: _best_header(rows, roles)[0] for name, rows in sheets.items()}
@@ -277,40 +174,3 @@ def _too_large(source: str) -> SubmodsumError:
     return SubmodsumError(
         f"{source}: more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells, which is the limit."
     )
-
-
-def format_table(header: Sequence[str], rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
-    """Delimited text. Text that a spreadsheet would run gets an apostrophe; `None` is empty.
-
-    >>> print(format_table(["concept", "n"], [["=1+1", -2]]), end="")
-    concept,n
-    '=1+1,-2
-    """
-
-    def guarded(row: Sequence[Any]) -> Iterator[Any]:
-        for cell in row:
-            if isinstance(cell, str):
-                cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-                cell = f"'{cell}" if _FORMULA.match(cell) else cell
-            yield cell
-
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerow(guarded(header))
-    writer.writerows(map(guarded, rows))
-    return text.getvalue()
-
-
-def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Write a workbook, TSV or CSV, as the suffix says. Text stays text in all three."""
-    suffix = Path(path).suffix.lower()
-    if suffix == ".xlsx":
-        from submodsum.io.workbooks import write_sheet
-
-        def kept(cell: Any) -> Any:  # from `Table.texts`, which takes one apostrophe off
-            return f"'{cell}" if str(cell).startswith("'") and _FORMULA.match(cell) else cell
-
-        write_sheet(path, [list(map(kept, row)) for row in (header, *rows)])
-        return
-    text = format_table(header, rows, "\t" if suffix == ".tsv" else ",")
-    write_text(path, text if text.isascii() else f"\ufeff{text}")  # Excel needs the mark for UTF-8
