@@ -137,7 +137,7 @@ def commands(x):
         "ratings": ("ratings", x.path, "--json"),
         "gen-gt": ("gen-gt", x.path, "--budget", LENGTH, "-o", out / "one.json"),
         "gen-gt, 3 videos": ("gen-gt", x.folder, "--budget", LENGTH, "-o", references.parent),
-        "segment, features": ("segment", table, "--method", "kts", "--json"),
+        "segment, features": ("segment", table, "--segments", "kts", "--json"),
         "summarize, features": ("summarize", table, "--budget", LENGTH, "--json"),
         "summarize, annotation": ("summarize", x.path, "--budget", LENGTH, "-o", summary),
         "evaluate": ("evaluate", *judged),

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from submodsum.annotations.cutting import OVERRUN_SECONDS
 from submodsum.annotations.model import fold
 from submodsum.errors import SubmodsumError, did_you_mean
 from submodsum.features import Clock
@@ -19,7 +20,6 @@ FORMAT = "submodsum.segments"
 VERSION = 1
 SUFFIXES = (".json", ".csv", ".tsv", ".xlsx")
 COLUMNS = ("segment", "start", "end", "first frame", "frames")
-_OVERRUN = 1.0  # seconds by which a typed end may pass the video's
 
 
 def segments_document(video: Scanned, cuts: list[int], settings: dict[str, Any]) -> dict[str, Any]:
@@ -104,10 +104,10 @@ def _cuts_by_time(source: Any, clock: Clock, video: str, options: ReadOptions) -
             f"{source} cuts by time, but {video} has no frame rate. Give --fps, or the .json file "
             "that `submodsum segment` writes."
         )
-    shots = read_shots(source, replace(options, fps=options.fps or clock.fps))
+    shots = read_shots(source, replace(options, fps=options.fps or clock.fps, duration=clock.duration))
     if (seconds := shots.get(fold(video), shots.get(None))) is None:
         raise SubmodsumError(f"{source} has no rows for {video!r}. Give this video's segments.")
-    if seconds[-1] > clock.duration + _OVERRUN:
+    if seconds[-1] > clock.duration + OVERRUN_SECONDS:
         raise SubmodsumError(
             f"{source} has a cut at {seconds[-1]:g} s, but {video} lasts {clock.duration:g} s. "
             "Give the segments of this video, in seconds or clock times."

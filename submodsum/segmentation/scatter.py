@@ -60,10 +60,12 @@ def _sweep(
     last_start = np.zeros((n + 1, width), np.int32)
     live_columns = np.full(n // _GROUP + 1, width)
     traces, sums = np.zeros(n), np.zeros(n)
+    room = np.empty(_STRIP * (n + _GROUP))  # for every strip: fresh memory is slow to touch
     for top in range(0, n, _STRIP):
         bottom = min(top + _STRIP, n)
         left = _GROUP * int(np.argmax(live_columns > 0))
-        strip = np.empty((bottom - top, bottom - left + _GROUP))
+        shape = bottom - top, bottom - left + _GROUP
+        strip = room[: shape[0] * shape[1]].reshape(shape)
         np.matmul(rows[top:bottom], rows[left:bottom].T, out=strip[:, :-_GROUP])
         _to_scatter(strip, top - left, traces[left:], sums[left:], min_length)
         _advance(table, last_start, live_columns, strip, top, left, tolls, step)
