@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice
@@ -49,10 +50,10 @@ class WeightedTerms:
                 "A query, concepts to avoid, and a model that was trained on annotations all "
                 "need an annotation, and not a video or its features."
             )
-        terms = feature_terms(task, self.weights)
-        weights = None if self.weights is None else self.weights.values()
-        mixture = Mixture(terms.values(), weights, len(task))
-        return task.maximize(mixture.normalized(task.budget, task.costs))
+        terms = feature_terms(task, self.weights).values()
+        weights = np.array(list(self.weights.values()) if self.weights else 1.0)
+        bests = [f(task.maximize(f, method="local", effort=SCALING_EFFORT)) for f in terms]
+        return task.maximize(_scaled(terms, weights, bests))
 
     def _of_annotation(self, task: Task, annotation: Annotation) -> list[int]:
         steering = Steering(annotation, self.model, self.query, self.avoid)
@@ -70,8 +71,12 @@ class WeightedTerms:
         bests = np.concatenate(
             [best_values(f, [task.budget], task.costs, SCALING_EFFORT) for f in functions.values()]
         )
-        mixture = Mixture(functions.values(), weights / np.where(bests > 0, bests, np.inf))
-        return task.maximize(mixture, candidates=candidates)
+        return task.maximize(_scaled(functions.values(), weights, bests), candidates=candidates)
+
+
+def _scaled(terms: Iterable[SetFunction], weights: np.ndarray, bests: ArrayLike) -> Mixture:
+    """A term whose best is 0 gets no weight."""
+    return Mixture(terms, weights / np.where(np.greater(bests, 0), bests, np.inf))
 
 
 def _usual_weights(names: Collection[str], terms: Terms) -> dict[str, float]:
