@@ -21,6 +21,18 @@ from submodsum.metrics.overlap import interval_f1_table
 from submodsum.references.strategies import is_pareto_optimal
 
 FRONT_MEASURES = ("IMP", "MC", "DT", "DC", "DSi")
+WORDS = {  # what stands beside a measure's letters
+    "AF1": "mean F1",
+    "MF1": "best F1",
+    "CM": "concept match",
+    "IMP": "importance",
+    "MC": "whole events",
+    "DT": "time diversity",
+    "DC": "concept diversity",
+    "DSi": "dissimilarity",
+    "VC": "continuity",
+    "UN": "uniformity",
+}
 MAX_SUMMARIES = 2000  # the table of their agreement grows with the square
 
 

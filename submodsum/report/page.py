@@ -14,7 +14,7 @@ from submodsum import __version__
 from submodsum.evaluation.result import DESCRIPTIVE, MEASURES
 from submodsum.evaluation.units import covered_units
 from submodsum.io.files import PathLike, write_text
-from submodsum.report.content import Entry, Report
+from submodsum.report.content import WORDS, Entry, Report
 
 ASSETS = Path(__file__).parent / "assets"
 CAPTION_BYTES = 600_000  # for all captions together; longer ones are cut to their share of it
@@ -78,6 +78,7 @@ def _data(report: Report) -> dict[str, Any]:
         "agreement": _numbers(report.agreement, 0),
         "random": {name: _numbers(values[:200], 1) for name, values in random.per_summary.items()},
         "meanings": {name: (MEASURES | DESCRIPTIVE)[name] for name in evaluation.measures},
+        "words": WORDS,
         "axes": report.axes,
         "rows": [
             {

@@ -13,7 +13,7 @@ from submodsum.evaluation.result import MEASURES, Evaluation
 from submodsum.evaluation.units import unit_intervals
 from submodsum.metrics.accumulation import accumulation_curve
 from submodsum.metrics.checks import rows
-from submodsum.report.content import Report
+from submodsum.report.content import WORDS, Report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,7 +69,7 @@ def plot_front(report: Report, x: str | None = None, y: str | None = None) -> Fi
         point = entry.measures[x], entry.measures[y]
         axes.scatter(*point, 40, ORANGE, marker="D")
         axes.annotate(_plain(entry.name), point, (6, 4), textcoords="offset points")
-    axes.set(xlabel=x, ylabel=y)
+    axes.set(xlabel=f"{x} {WORDS.get(x, '')}", ylabel=f"{y} {WORDS.get(y, '')}")
     axes.legend(frameon=False)
     return figure
 

@@ -75,6 +75,7 @@ def test_markup_in_any_name_shows_as_text(show, small):
     assert tab.title().startswith(ODD)
     for place in ("h1", "#description", "#clips span", "#measures tbody th", "#verdicts"):
         assert ODD in tab.locator(place).first.inner_text()
+    assert tab.locator("#front .name").text_content() == ODD
     tab.mouse.move(*point_at(tab, 1, f"t.label === '{ODD}' && t.title"))
     assert tab.get_by_role("tooltip").inner_text().startswith(f"{ODD} (rated 10)\nUnit 0")
     assert tab.locator("b:not(.meter b)").count() == 0
@@ -88,7 +89,7 @@ def test_picking_a_point_shows_its_summary(show, small):
     entry = small.references[index]
     assert tab.locator("#picked").input_value() == entry.name
     assert tab.locator("#clips li").count() == len(entry.intervals)
-    assert f"IMP\n{entry.measures['IMP']:.1f}" in tab.locator("#meters").inner_text()
+    assert f"IMP importance\n{entry.measures['IMP']:.1f}" in tab.locator("#meters").inner_text()
     track, (start, end) = "t.heading && t.entry", entry.intervals[1]
     assert colour_at(tab, (start + end) / 2, track) == [228, 87, 46, 255]
     assert colour_at(tab, start - 1, track) != [228, 87, 46, 255]
@@ -116,7 +117,7 @@ def test_a_long_video_makes_a_small_page_that_draws_every_reference(show):
     tab = show(report)
     assert tab.locator("#front .point").count() == 100
     assert tab.locator("body *").count() < 2000  # the units are on a canvas
-    tab.get_by_text("All concepts").click()
+    tab.get_by_text("All 60 concepts").click()
     assert tab.evaluate("timeline.tracks.length") == 60 + 100 + 4
 
 

@@ -23,7 +23,7 @@ function linearAxis(values, first, last) {
 }
 
 /** Draws summaries by two measures, and returns a function that rings one of them. */
-function drawFront(svg, { entries, random, xName, yName, onPick }) {
+function drawFront(svg, { entries, random, xName, yName, words, onPick }) {
   const axis = (name, first, last) =>
     linearAxis([...entries.map((entry) => entry.measures[name]), ...random[name]], first, last);
   const [left, right, top, bottom] = [38, 370, 8, 240];
@@ -47,8 +47,8 @@ function drawFront(svg, { entries, random, xName, yName, onPick }) {
       make("line", { class: "grid", x1: left, x2: right, y1: y.at(tick), y2: y.at(tick) }),
       label(tick, { x: left - 6, y: y.at(tick) + 4, "text-anchor": "end" }),
     ]),
-    label(xName, { x: (left + right) / 2, y: bottom + 29 }),
-    label(yName, { transform: `translate(9 ${(top + bottom) / 2}) rotate(-90)` }),
+    label(`${xName}: ${words[xName]}`, { x: (left + right) / 2, y: bottom + 29 }),
+    label(`${yName}: ${words[yName]}`, { transform: `translate(9 ${(top + bottom) / 2}) rotate(-90)` }),
     ...random[xName].map((value, i) =>
       make("circle", { class: "random", cx: x.at(value), cy: y.at(random[yName][i]), r: 2 })),
     make("polyline", { class: "edge", points: front.map((p) => `${p.cx},${p.cy}`).join(" ") }),
@@ -59,6 +59,11 @@ function drawFront(svg, { entries, random, xName, yName, onPick }) {
       const point = make("circle", attributes, make("title", {}, entry.name));
       point.addEventListener("click", () => onPick(entry));
       return point;
+    }),
+    ...entries.filter((entry) => entry.kind === "method").slice(0, 12).map((entry) => {
+      const { cx, cy } = place(entry), side = cx > (left + right) / 2 ? -1 : 1;
+      const where = { x: cx + 10 * side, y: cy + 4, "text-anchor": side < 0 ? "end" : "start" };
+      return label(entry.name.slice(0, 24), { class: "name", ...where });
     }),
     ring,
   );

@@ -111,7 +111,7 @@ function showTimeline() {
 
 function showFront() {
   const [xName, yName] = [byId("x-measure").value, byId("y-measure").value];
-  ringOnFront = drawFront(byId("front"), { entries, random: data.random, xName, yName, onPick: pick });
+  ringOnFront = drawFront(byId("front"), { entries, random: data.random, xName, yName, words: data.words, onPick: pick });
   ringOnFront(picked);
 }
 
@@ -120,18 +120,19 @@ function showPicked() {
   byId("meters").replaceChildren(...names.flatMap((name) => {
     const value = picked.measures[name], chance = mean(data.random[name]);
     return [
-      make("span", { title: data.meanings[name] }, name),
-      make("span", { class: "meter", title: `The mark is random's mean, ${chance.toFixed(1)}` },
+      make("span", { title: data.meanings[name] }, `${name} `, make("small", {}, data.words[name])),
+      make("span", { class: "meter", title: `Random summaries reach ${chance.toFixed(1)}` },
         make("i", { style: `width:${Math.min(value, 100)}%` }),
         make("b", { style: `left:${chance}%` })),
       make("span", {}, value.toFixed(1)),
     ];
   }));
   const length = timeline.format(picked.measures.seconds ?? picked.measures.units);
-  const weights = Object.entries(picked.weights).map(([term, w]) => `${term.replace("_", " ")} ${w.toFixed(2)}`);
+  const weights = Object.entries(picked.weights).map(([term, w]) => `${term.replaceAll("_", " ")} ${w.toFixed(2)}`);
   byId("weights").textContent =
-    `${length}${data.timed ? "" : " units"} in ${picked.intervals.length} clips.` +
-    (weights.length ? ` Weights: ${weights.join(", ")}.` : "");
+    `${length}${data.timed ? "" : " units"} in ${picked.intervals.length} clip${picked.intervals.length === 1 ? "" : "s"}.` +
+    (weights.length ? ` Weights: ${weights.join(", ")}.` : "") +
+    " The ticks show random summaries.";
 
   let next = 0;
   byId("clips").replaceChildren(...picked.intervals.map(([start, end]) => {
@@ -162,7 +163,7 @@ function pick(entry) {
 }
 
 function setUpAgreement() {
-  const heat = byId("heat"), resting = "More colour is more alike. Click a row to pick it.";
+  const heat = byId("heat"), resting = "Each row is a reference. More colour is more alike.";
   const pairAt = ({ offsetX, offsetY }) => [offsetY / heat.clientHeight, offsetX / heat.clientWidth]
     .map((share) => data.order.at(Math.min(Math.max(share, 0), 0.9999) * data.order.length));
   heat.addEventListener("click", (event) => pick(references[pairAt(event)[0]]));
@@ -189,7 +190,8 @@ function fillMeasures() {
     const marks = lost ? { class: "not-better", title: "Does not beat random" } : {};
     return make("td", marks, (value || "–") + (lost ? "*" : ""), make("small", {}, interval));
   };
-  const headings = names.map((name) => make("th", { title: data.meanings[name] }, name));
+  const headings = names.map((name) =>
+    make("th", { title: data.meanings[name] }, name, make("small", {}, data.words[name] ?? "")));
   byId("measures").replaceChildren(
     make("thead", {}, make("tr", {}, make("th"), ...headings)),
     make("tbody", {}, ...data.rows.map((row) => make("tr", { class: row.kind },
@@ -216,6 +218,7 @@ function setUpControls() {
   byId("zoom-in").addEventListener("click", () => timeline.zoomBy(2));
   byId("zoom-out").addEventListener("click", () => timeline.zoomBy(0.5));
   byId("zoom-all").addEventListener("click", () => timeline.zoomTo(0, duration));
+  byId("more-concepts").textContent = `All ${data.conceptOrder.length} concepts`;
   byId("more-concepts").hidden = data.conceptOrder.length <= FIRST_CONCEPTS;
   byId("more-concepts").addEventListener("click", ({ target }) => {
     target.setAttribute("aria-pressed", (showsAllConcepts = !showsAllConcepts));
