@@ -66,6 +66,8 @@ class SetFunction(ABC):
     """Items that are never chosen, such as a query. The declarations hold for the others."""
     starts_blind: bool = False
     """All single items are worth the same, so greedy's first choice is arbitrary."""
+    gain_bounds: np.ndarray | None = None
+    """What no gain of each item exceeds, if that is known without a pass over the data."""
 
     __array_ufunc__ = None  # makes `numpy.float64(2) * f` a Mixture, and not an array
 

@@ -28,7 +28,8 @@ def as_items(items: Iterable[int], n: int, name: str = "items") -> np.ndarray:
 
 def as_set(items: Iterable[int], n: int, name: str = "items") -> np.ndarray:
     """Like `as_items`, in ascending order and with each item once."""
-    return np.unique(as_items(items, n, name))
+    array = as_items(items, n, name)
+    return np.unique(array) if len(array) > 1 else array
 
 
 def as_numbers(values: Any, name: str, n: int | None = None, signed: bool = False) -> np.ndarray:
@@ -56,7 +57,8 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
 
 def is_sparse(matrix: Any) -> bool:
     # Whoever has a sparse matrix has imported SciPy; the others need not wait for it.
-    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(matrix)
+    sparse = None if isinstance(matrix, np.ndarray) else sys.modules.get("scipy.sparse")
+    return sparse is not None and sparse.issparse(matrix)
 
 
 def as_floats(values: Any, name: str) -> np.ndarray:
@@ -74,7 +76,7 @@ def check_values(array: Any, name: str, signed: bool) -> None:
     entries = array.tocoo() if is_sparse(array) else None
     values = array if entries is None else entries.data
     is_good = np.isfinite(values) if signed else np.isfinite(values) & (values >= 0)
-    if not is_good.all():
+    if np.count_nonzero(is_good) < is_good.size:
         first = np.unravel_index(is_good.argmin(), is_good.shape)
         place = first if entries is None else (entries.row[first], entries.col[first])
         wanted = "finite" if signed else "finite and not negative"

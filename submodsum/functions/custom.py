@@ -23,7 +23,7 @@ class Custom(SetFunction):
         is_monotone: bool = False,
     ) -> None:
         self._value, self.n = value, n
-        self.is_submodular, self.is_monotone = is_submodular, is_monotone
+        self.is_submodular, self.is_monotone = bool(is_submodular), bool(is_monotone)
 
     def __call__(self, items: Iterable[int]) -> float:
         return float(self._value([int(item) for item in items]))
@@ -34,12 +34,12 @@ class Custom(SetFunction):
 
 def as_function(function: Any) -> SetFunction:
     """Accept any object that has `n` and `__call__`, whether or not it inherits from ours."""
+    if isinstance(function, SetFunction) and hasattr(function, "n"):
+        return function
     if not (callable(function) and hasattr(function, "n")):
         raise SubmodsumError(
             f"A {type(function).__name__} is not a set function, which needs `n` and `__call__`. "
             "Wrap a plain function as Custom(function, n)."
         )
-    if isinstance(function, SetFunction):
-        return function
     declared = (getattr(function, name, False) for name in ("is_submodular", "is_monotone"))
     return Custom(function, function.n, *declared)

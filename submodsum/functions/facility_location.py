@@ -33,7 +33,8 @@ class FacilityLocation(KernelFunction):
         self.labels = labels_of(similarity, axis=1)
         similarity = with_loops(similarity) if is_graph(similarity) else similarity
         # Row j of `_offers` is what candidate j offers each item, so a gain reads one stretch.
-        self._offers = by_columns(similarity, "similarity").matrix
+        checked = by_columns(similarity, "similarity")
+        self._offers, self.gain_bounds = checked.matrix, checked.row_bounds
         self.n, self._n_served = self._offers.shape
 
     def value(self, chosen: np.ndarray) -> float:
@@ -72,7 +73,7 @@ class FacilityLocation(KernelFunction):
             offers = np.minimum(self._offers, caps)
             if len(context.private):
                 offers -= floors
-        informed = self.changed(_offers=offers)
+        informed = self.changed(_offers=offers, gain_bounds=None)
         vars(informed).pop("_by_item", None)
         return informed
 

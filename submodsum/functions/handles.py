@@ -8,8 +8,10 @@ in Python joins in through a callback. This is the only file that deals in addre
 
 import ctypes
 import functools
+import struct
+from array import array
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
@@ -22,6 +24,7 @@ from submodsum.jit.pipelines import EntryCompiler
 
 GAIN, ADD, REMOVE, ADD_GAINS_TO = range(4)
 WORDS_PER_FIELD = 3
+Table: TypeAlias = "array[int]"
 
 # (handle, operation, item or number of items, weight, address of items, address of totals)
 _ENTRY = types.float64(
@@ -95,14 +98,14 @@ _compile_method(
 
 def _view(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]) -> Any:
     """Generate a contiguous vector or matrix over memory that it does not own."""
-    array = context.make_array(kind)(context, builder)
+    view = context.make_array(kind)(context, builder)
     size = _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
     strides = [builder.mul(size, columns) for columns in shape[1:]] + [size]
-    data = builder.inttoptr(address, array.data.type)
+    data = builder.inttoptr(address, view.data.type)
     context.populate_array(
-        array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
+        view, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
     )
-    return array._getvalue()
+    return view._getvalue()
 
 
 @intrinsic
@@ -135,15 +138,15 @@ def _fields_at(_: Any, handle: Any, layout_name: Any) -> Any:
 
 
 @functools.cache
-def _entry_point(state_class: type, kinds: tuple[tuple[np.dtype, int], ...]) -> Any:
+def _entry_point(state_class: type, kinds: tuple[tuple[str, int], ...]) -> Any:
     """The compiled methods of a state class, for fields of these dtypes and dimensions."""
     # A state from elsewhere may have no source file by which to tell stale machine code.
     is_ours = state_class.__module__.startswith("submodsum.")
     own_source = source_digest(state_class.__module__) if is_ours else f"{id(state_class):x}"
     sources = own_source + source_digest(__name__)
-    fields = "".join(f"{dtype.char}{ndim}" for dtype, ndim in kinds)
+    fields = "".join(f"{dtype}{ndim}" for dtype, ndim in kinds)
     name = f"{state_class.__name__}_{sources}_{fields}"
-    scalars = [(numba.from_dtype(dtype), ndim) for dtype, ndim in kinds]
+    scalars = [(numba.from_dtype(np.dtype(dtype)), ndim) for dtype, ndim in kinds]
     _layouts[name] = types.BaseTuple.from_types(
         [types.Array(scalar, ndim, "C") if ndim else scalar for scalar, ndim in scalars],
         state_class,
@@ -172,23 +175,24 @@ def _entry_point(state_class: type, kinds: tuple[tuple[np.dtype, int], ...]) -> 
         return numba.cfunc(_ENTRY, **options)(entry)
 
 
-def table_of_fields(fields: tuple[Any, ...]) -> np.ndarray:
+def table_of_fields(fields: tuple[Any, ...]) -> Table:
     """The table of a compiled state. It is valid for as long as the caller keeps `fields` alive."""
-    words, kinds = [0], []
+    words, kinds = [], []
     for field in fields:
         if isinstance(field, np.ndarray):
             if not (field.flags.c_contiguous and 1 <= field.ndim < WORDS_PER_FIELD):
                 raise TypeError(f"{type(fields).__name__} needs contiguous vectors or matrices")
-            words += field.ctypes.data, field.shape[0], field.shape[-1]
-            kinds.append((field.dtype, field.ndim))
+            words += field.ctypes.data, len(field), field.shape[-1]
+            kinds.append((field.dtype.char, field.ndim))
+        elif isinstance(field, float):
+            words += *struct.unpack("q", struct.pack("d", field)), 0, 0
+            kinds.append(("d", 0))
         else:
-            number = np.float64(field) if isinstance(field, float) else np.int64(field)
-            words += int(number.view(np.int64)), 0, 0
-            kinds.append((number.dtype, 0))
-    words[0] = _entry_point(type(fields), tuple(kinds)).address
-    return np.array(words, np.int64)
+            words += field, 0, 0
+            kinds.append(("q", 0))
+    return array("q", [_entry_point(type(fields), tuple(kinds)).address, *words])
 
 
-def table_of_callback(entry: Any) -> np.ndarray:
+def table_of_callback(entry: Any) -> Table:
     """The table of a `PythonEntry`, which the caller keeps alive."""
-    return np.array([ctypes.cast(entry, ctypes.c_void_p).value], np.int64)
+    return array("q", [ctypes.cast(entry, ctypes.c_void_p).value or 0])

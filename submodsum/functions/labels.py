@@ -5,27 +5,27 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from submodsum.errors import SubmodsumError
 
 Labels = Sequence[Any] | None
 
 
-def is_instance(value: Any, module: str, *classes: str) -> bool:
-    # Whoever has such a value has imported its library; the others need not wait for it.
-    library = sys.modules.get(module)
-    return any(isinstance(value, getattr(library, name, ())) for name in classes if library)
-
-
 def is_graph(value: Any) -> bool:
-    return is_instance(value, "networkx", "Graph")
+    # Whoever has such a value has imported its library; the others need not wait for it.
+    return isinstance(value, getattr(sys.modules.get("networkx"), "Graph", ()))
 
 
 def is_pandas(value: Any) -> bool:
-    return is_instance(value, "pandas", "DataFrame", "Series")
+    pandas = sys.modules.get("pandas")
+    return isinstance(value, (getattr(pandas, "DataFrame", ()), getattr(pandas, "Series", ())))
 
 
 def labels_of(data: Any, axis: int = 0) -> Labels:
     """The names along one axis of the data, or None if they are just the positions."""
+    if isinstance(data, np.ndarray):
+        return None
     if is_graph(data) or isinstance(data, Mapping):
         return list(data)
     if not is_pandas(data) or axis >= data.ndim:

@@ -24,6 +24,11 @@ class Checked(NamedTuple):
     row_sums: np.ndarray
     negative_sum: float  # of the negative entries
 
+    @property
+    def row_bounds(self) -> np.ndarray | None:
+        """What no sum over a part of a row exceeds, however it is rounded."""
+        return None if self.negative_sum else self.row_sums * (1 + 1e-9)
+
 
 def as_matrix(values: Any, name: str, dense: bool = False) -> Any:
     """An array or a sparse matrix of floats, without a copy if it is one. Values are unchecked.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,18 +39,24 @@ class Mixture(CompiledFunction):
         if len(sizes) != 1:
             raise SubmodsumError(f"A mixture needs terms over the same items, but got {functions}.")
         (self.n,) = sizes
-        pairs: list[tuple[float, SetFunction]] = []
+        self.labels = common_labels([function.labels for function in functions])
+        all_weights: list[float] = []
+        all_terms: list[SetFunction] = []
         for factor, f in zip(factors, functions, strict=True):
-            inner = zip(f.weights, f.terms, strict=True) if isinstance(f, Mixture) else [(1.0, f)]
-            pairs += [(factor * weight, term) for weight, term in inner if factor > 0]
-        weighted = [f for factor, f in zip(factors, functions, strict=True) if factor > 0]
-        self.weights: tuple[float, ...] = tuple(weight for weight, _ in pairs)
-        self.terms: tuple[SetFunction, ...] = tuple(term for _, term in pairs)
-        for name in ("is_submodular", "is_monotone", "is_modular", "starts_blind"):
-            setattr(self, name, all(map(attrgetter(name), self.terms)))
-        self.fills_budget = any(f.fills_budget for f in weighted)
-        self.labels = common_labels(function.labels for function in functions)
-        self.excluded = frozenset().union(*(function.excluded for function in functions))
+            self.excluded |= f.excluded
+            if factor > 0:
+                shares, parts = (f.weights, f.terms) if isinstance(f, Mixture) else ([1.0], [f])
+                all_weights += [factor * share for share in shares]
+                all_terms += parts
+                self.fills_budget |= f.fills_budget
+        self.weights: tuple[float, ...] = tuple(all_weights)
+        self.terms: tuple[SetFunction, ...] = tuple(all_terms)
+        self.is_submodular = self.is_monotone = self.is_modular = self.starts_blind = True
+        for term in all_terms:
+            self.is_submodular &= term.is_submodular
+            self.is_monotone &= term.is_monotone
+            self.is_modular &= term.is_modular
+            self.starts_blind &= term.starts_blind
 
     def value(self, chosen: np.ndarray) -> float:
         return sum(
@@ -80,6 +85,14 @@ class Mixture(CompiledFunction):
                 declared = Groups.of(term.synergies, self.n, "synergies")
                 groups = groups.followed_by(declared) if len(groups) else declared
         return groups
+
+    def summed_gain_bounds(self) -> np.ndarray | None:
+        total = np.zeros(self.n)
+        for weight, term in zip(self.weights, self.terms, strict=True):
+            if term.gain_bounds is None:
+                return None
+            total += weight * term.gain_bounds
+        return total
 
     def split(self, belongs: Callable[[SetFunction], bool]) -> tuple[Mixture, Mixture]:
         """The terms that pass a test, and the rest."""

@@ -24,8 +24,8 @@ class Modular(CompiledFunction):
     def __init__(self, scores: ArrayLike) -> None:
         self.labels = labels_of(scores)
         self.scores = as_numbers(aligned(scores, self.labels, "scores"), "scores", signed=True)
-        self.n = len(self.scores)
-        self.is_monotone = bool((self.scores >= 0).all())
+        self.n, self.gain_bounds = len(self.scores), self.scores
+        self.is_monotone = not np.count_nonzero(self.scores < 0)
 
     def value(self, chosen: np.ndarray) -> float:
         return self.scores[chosen].sum()

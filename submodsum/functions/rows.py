@@ -6,7 +6,7 @@ import functools
 import itertools
 import operator
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,24 +65,18 @@ class Rows(NamedTuple):
 
     def folded(self, operation: np.ufunc, items: np.ndarray, start: float, of: Any = None) -> Any:
         """For each column, the chosen rows' entries (or `of` them) combined by an operation."""
-        result = np.full(self.width, start, float)
-        for columns, values in self._blocks(items):
-            values = values if of is None else of(values.astype(float))
-            if columns is None:
-                operation(result, operation.reduce(values, dtype=float), out=result)
-            else:
-                operation.at(result, columns, np.asarray(values, float))
-        return result
-
-    def _blocks(self, items: np.ndarray) -> Iterator[tuple[np.ndarray | None, np.ndarray]]:
-        step = int(BLOCK / (self.mean_length + 1)) + 1
+        result, step = np.full(self.width, start, float), int(BLOCK / (self.mean_length + 1)) + 1
         for first in range(0, len(items), step):
             block = items[first : first + step]
             if self.columns is None:
-                yield None, self.matrix()[block]
+                values = self.matrix().take(block, axis=0)
+                values = values if of is None else of(values.astype(float))
+                operation(result, operation.reduce(values, dtype=float), out=result)
             else:
                 _, where = Groups(self.starts, self.columns).places_of(block)
-                yield self.columns[where], self.values[where]
+                values = self.values[where].astype(float, copy=False)
+                operation.at(result, self.columns[where], values if of is None else of(values))
+        return result
 
 
 def are_sets(data: Any) -> bool:

@@ -25,8 +25,8 @@ class SaturatedCoverage(ConcaveOfSums, KernelFunction):
     def __init__(self, similarity: Any, share: float = 0.1) -> None:
         self.share, self.labels = as_amount(share, "share"), labels_of(similarity, axis=1)
         matrix = as_matrix(similarity, "similarity")
-        offers, sums, _ = by_columns(matrix, "similarity", signed=False)
-        rows = Rows.of(offers)
+        checked = offers, sums, _ = by_columns(matrix, "similarity", signed=False)
+        rows, self.gain_bounds = Rows.of(offers), checked.row_bounds
         if offers is not matrix:
             sums = np.asarray(offers.sum(axis=0, dtype=float))
         super().__init__(rows, CAPPED, np.ones(rows.width), self.share * sums)

@@ -54,8 +54,8 @@ class EvaluatingState:
 class LinkedState:
     """A state that compiled code can call through `handle`, and Python through the methods."""
 
-    def __init__(self, n: int, table: np.ndarray, *keep_alive: object) -> None:
-        self.handle: int = table.ctypes.data
+    def __init__(self, n: int, table: handles.Table, *keep_alive: object) -> None:
+        self.handle, _ = table.buffer_info()
         self._memory = table, keep_alive
         self._is_chosen = np.zeros(n, bool)
 

@@ -75,7 +75,7 @@ def contents(basket: Basket) -> Found:
 
 @inlined
 def is_affordable(basket: Basket, item: int) -> bool:
-    return basket.is_free[item] and basket.costs[item] <= basket.room[0]
+    return basket.is_free[np.uint64(item)] & (basket.costs[np.uint64(item)] <= basket.room[0])
 
 
 @inlined

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 import numpy as np
 
 from submodsum.functions.base import SetFunction
-from submodsum.functions.groups import NO_GROUPS
+from submodsum.functions.groups import NO_GROUPS, Groups
 from submodsum.functions.members import copy
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import python_errors
@@ -28,20 +28,26 @@ from submodsum.optimize.problem import Found, Problem
 
 def greedy(problem: Problem) -> Found:
     """Find every gain anew at each step."""
-    return _run(problem, _searching(problem, None, problem.function, by_groups=False))
+    with _searching(problem, None, problem.function) as (basket, moves):
+        return choose_greedily(basket, moves)
 
 
 def lazy_greedy(problem: Problem) -> Found:
     """The same choices from fewer gains. An old gain bounds the submodular terms alone."""
-    if problem.function.is_submodular:
-        return _run(problem, _searching(problem, problem.function, None, by_groups=False))
-    lazy, eager = problem.function.split(lambda term: term.is_submodular)
-    return _run(problem, _searching(problem, lazy, eager, by_groups=False))
+    function = problem.function
+    lazy, eager = (function, None) if function.is_submodular else function.split(_is_submodular)
+    with _searching(problem, lazy, eager) as (basket, moves):
+        return choose_greedily(basket, moves, lazy.summed_gain_bounds())
 
 
 def group_greedy(problem: Problem) -> Found:
     """Lazy greedy whose moves take the best part of a group at once."""
-    return _run(problem, searching_by_groups(problem))
+    with searching_by_groups(problem) as (basket, moves):
+        return choose_greedily(basket, moves)
+
+
+def _is_submodular(term: SetFunction) -> bool:
+    return term.is_submodular
 
 
 def is_lazy_by_groups(term: SetFunction, problem: Problem) -> bool:
@@ -52,28 +58,30 @@ def is_lazy_by_groups(term: SetFunction, problem: Problem) -> bool:
 
 def searching_by_groups(problem: Problem) -> AbstractContextManager[tuple[Basket, Moves]]:
     lazy, eager = problem.function.split(lambda term: is_lazy_by_groups(term, problem))
-    return _searching(problem, lazy, eager, by_groups=True)
+    return _searching(problem, lazy, eager, problem.groups)
 
 
 @contextmanager
 def _searching(
-    problem: Problem, lazy: Mixture | None, eager: Mixture | None, by_groups: bool
+    problem: Problem, lazy: Mixture | None, eager: Mixture | None, groups: Groups = NO_GROUPS
 ) -> Iterator[tuple[Basket, Moves]]:
     basket, _keep_alive = open_basket(problem, lazy, eager)
     with python_errors():
-        yield basket, open_moves(problem, problem.groups if by_groups else NO_GROUPS)
+        yield basket, open_moves(problem, groups)
 
 
-def _run(problem: Problem, search: AbstractContextManager[tuple[Basket, Moves]]) -> Found:
-    with search as (basket, moves):
-        choose_greedily(basket, moves, basket.chosen.copy())
-        return contents(basket)
+def choose_greedily(basket: Basket, moves: Moves, gain_bounds: np.ndarray | None = None) -> Found:
+    """Fill the empty basket. Bounds on the lazy state's gains spare the first pass over all."""
+    if gain_bounds is not None:
+        np.divide(gain_bounds, moves.prices, out=moves.opening)
+    _choose(basket, moves, gain_bounds is not None, basket.chosen.copy())
+    return contents(basket)
 
 
 @compiled_in_place
-def choose_greedily(basket: Basket, moves: Moves, spare: np.ndarray) -> None:
-    """Fill the empty basket. `spare` is a list of `members` to work in."""
-    rate_openings(basket, moves)
+def _choose(basket: Basket, moves: Moves, has_openings: bool, spare: np.ndarray) -> None:
+    if not has_openings:
+        rate_openings(basket, moves)
     fill(basket, moves)
     try_best_last_items(basket, moves, spare)
 
@@ -83,6 +91,7 @@ def try_best_last_items(basket: Basket, moves: Moves, greedy: np.ndarray) -> Non
     """Gain per cost lets a cheap item block a far better one.
 
     So each item is also tried after the longest start of the greedy's choices that leaves it room.
+    `greedy` is a list of `members` to work in.
     """
     dearest, cheapest = 0.0, np.inf
     for item in range(len(basket.costs)):

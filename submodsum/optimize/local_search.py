@@ -39,7 +39,7 @@ class Trial(NamedTuple):
 def swap(problem: Problem) -> Found:
     """Exchange each chosen item, and each group, for the best others until none improves."""
     with searching_by_groups(problem) as (basket, moves):
-        choose_greedily(basket, moves, basket.chosen.copy())
+        choose_greedily(basket, moves)
         _swap_until_stable(basket, moves, open_trial(problem))
         return problem.found(contents(basket).items)
 

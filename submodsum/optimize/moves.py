@@ -27,6 +27,8 @@ from submodsum.optimize.problem import Problem
 from submodsum.optimize.tournament import Tournament, leader, replay, set_key
 
 PATIENCE, SWEEP_SHARE = 32, 16  # a step sweeps after so many ratings, plus one in so many items
+HASTE = 8  # or after so many, while sweeps find much to rate
+BATCH = 64  # items whose gains a sweep asks for at once
 
 
 class Moves(NamedTuple):
@@ -41,14 +43,15 @@ class Moves(NamedTuple):
     barred: np.ndarray  # a list of `members`: items of groups that a limit has turned away
     bounds: np.ndarray  # by block: its last known worth to the lazy state
     eager_gains: np.ndarray
-    plan: np.ndarray  # the items of the move that was rated last
+    plan: np.ndarray  # the items of the move that was rated last, or a batch of a sweep
     plan_worths: np.ndarray
     queue: Tournament
 
 
 def open_moves(problem: Problem, groups: Groups) -> Moves:
     n = problem.n
-    block_of, next_in_block = np.arange(n), np.full(n, -1)
+    items, next_in_block = np.arange(n), np.full(n, -1)
+    block_of = items.copy()
     if len(groups.members):
         groups = groups if groups.are_disjoint() else _merged(groups, n)
         owners = groups.owners
@@ -56,9 +59,9 @@ def open_moves(problem: Problem, groups: Groups) -> Moves:
         next_in_block[groups.members[:-1]] = np.where(
             owners[1:] == owners[:-1], groups.members[1:], -1
         )
-    largest = groups.sizes.max() if len(groups.members) else 1
+    largest = groups.sizes.max(initial=BATCH) if len(groups.members) else BATCH
     return Moves(
-        items=np.arange(n),
+        items=items,
         block_of=block_of,
         next_in_block=next_in_block,
         prices=problem.prices,
@@ -106,10 +109,11 @@ def fill(basket: Basket, moves: Moves) -> None:
     for item in listed(basket.chosen):  # the rest of a begun block may be worth more than the whole
         moves.bounds[moves.block_of[item]] = np.inf
     is_queued, misses, best_missed = False, 0, -np.inf
+    patience = usual_patience = PATIENCE + len(moves.bounds) // SWEEP_SHARE
     while True:
-        if misses > PATIENCE + len(moves.bounds) // SWEEP_SHARE and not basket.eager:
-            _sweep(basket, moves, best_missed)
-            misses, best_missed = 0, -np.inf
+        if misses > patience and basket.lazy and not basket.eager:
+            is_busy = _sweep(basket, moves, best_missed) > 2 * usual_patience
+            patience, misses, best_missed = HASTE if is_busy else usual_patience, 0, -np.inf
         if not is_queued:
             _requeue(basket, moves)
         block = leader(queue)
@@ -137,17 +141,29 @@ def fill(basket: Basket, moves: Moves) -> None:
 
 
 @inner
-def _sweep(basket: Basket, moves: Moves, best: float) -> None:
+def _sweep(basket: Basket, moves: Moves, best: float) -> int:
     """Rate, in the order of memory, all the single items that may beat the best so far.
 
     Where each step lowers most gains, that is far quicker than one by one through the queue.
     """
-    keys = moves.queue.keys
-    for block in range(len(moves.bounds)):
-        if keys[block] > best and moves.next_in_block[block] < 0 and is_affordable(basket, block):
-            keys[block] = _plan_single(basket, moves, block)[0]
-            best = max(best, keys[block])
+    keys, batch, gains = moves.queue.keys, moves.plan, moves.plan_worths
+    n, block, rated = np.uint64(len(moves.bounds)), np.uint64(0), 0
+    while block < n:
+        size = np.uint64(0)
+        while block < n and size < np.uint64(BATCH):
+            batch[size], gains[size] = block, 0.0
+            is_single = moves.next_in_block[block] < 0
+            size += np.uint64((keys[block] > best) & is_single & is_affordable(basket, block))
+            block += np.uint64(1)
+        add_gains_to(basket.lazy, 1.0, batch[:size], gains)
+        for k in range(size):
+            item = np.uint64(batch[k])
+            worth = gains[k] / moves.prices[item] if gains[k] >= moves.least_gain else -np.inf
+            keys[item] = moves.bounds[item] = worth
+            best = worth if worth > best else best
+        rated += np.int64(size)
     replay(moves.queue)
+    return rated
 
 
 @inlined

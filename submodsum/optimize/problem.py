@@ -101,7 +101,7 @@ class Problem:
             groups=mixture.all_synergies if groups is None else Groups.of(groups, n),
             limit_groups=limit_groups,
             limit_capacities=capacities * (1 + ROUNDING),
-            limit_amounts=amounts.copy(),
+            limit_amounts=amounts,
             least_gain=_LEAST_GAIN[stop],
             seed=as_count(seed, "seed", 0),
             effort=as_amount(effort, "effort"),
@@ -115,17 +115,15 @@ class Problem:
 
     @cached_property
     def has_equal_costs(self) -> bool:
-        return not self.n or bool(self.costs.min() == self.costs.max())
+        return not self.n or not np.count_nonzero(self.costs != self.costs[0])
 
     @cached_property
     def capacity(self) -> int:
         """The most items that a set can hold, with the initial ones."""
         if self.has_equal_costs and self.n and self.costs[0] == 1:
             return min(int(self.budget), self.n) + len(self.initial)
-        cheapest_first = np.sort(self.costs)
-        return int(np.searchsorted(cheapest_first.cumsum(), self.budget, "right")) + len(
-            self.initial
-        )
+        cheapest_first = np.sort(self.costs).cumsum()
+        return int(np.searchsorted(cheapest_first, self.budget, "right")) + len(self.initial)
 
     @property
     def is_plain(self) -> bool:
