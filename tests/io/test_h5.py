@@ -92,3 +92,10 @@ def test_a_truncated_file_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(SubmodsumError, match="damaged"):
         read_h5(path)
+
+
+def test_an_array_that_would_fill_the_memory_is_refused_unread(tmp_path):
+    with h5py.File(tmp_path / "t.h5", "w") as file:
+        file.create_dataset("video_1/user_summary", (9_000_000, 200), "f8", chunks=True)
+    with pytest.raises(SubmodsumError, match="video_1: user_summary takes more than 2 GiB"):
+        read_h5(tmp_path / "t.h5")

@@ -29,10 +29,10 @@ class Frames:
     def masks(self, references: References) -> np.ndarray:
         """A row of 0s and 1s for each reference, with a column for each frame."""
         shape = len(references), self.clock.n_frames
-        if shape[0] * shape[1] > h5.MAX_VALUES:
+        if shape[0] * shape[1] > h5.MAX_BYTES:
             raise SubmodsumError(
                 f"{references.video}: {shape[0]} references of {shape[1]:,} frames are more than "
-                f"{h5.MAX_VALUES:,} values, which is the limit. Ask for fewer, or lower --fps."
+                f"{h5.MAX_BYTES:,} values, which is the limit. Ask for fewer, or lower --fps."
             )
         masks = np.zeros(shape, np.uint8)
         for mask, reference in zip(masks, references, strict=True):

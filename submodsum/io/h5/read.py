@@ -11,7 +11,7 @@ import numpy as np
 
 from submodsum.errors import SubmodsumError, did_you_mean, require
 from submodsum.io.files import PathLike, check_format, natural_key
-from submodsum.io.h5.record import FORMAT, MAX_VALUES, VERSION, VideoRecord
+from submodsum.io.h5.record import FORMAT, MAX_BYTES, VERSION, VideoRecord
 from submodsum.timeline import parse_fps
 
 
@@ -100,8 +100,8 @@ def _array(group: Any, name: str, dimensions: int) -> np.ndarray | None:
         return None
     if not hasattr(stored, "dtype") or stored.dtype.kind not in "biuf" or not stored.size:
         raise SubmodsumError(f"{name} does not hold numbers.")
-    if stored.size > MAX_VALUES:
-        raise SubmodsumError(f"{name} holds more than {MAX_VALUES:,} values, which is the limit.")
+    if stored.nbytes > MAX_BYTES:
+        raise SubmodsumError(f"{name} takes more than {MAX_BYTES >> 30} GiB, which is the limit.")
     array = np.asarray(stored[()])
     array = np.atleast_2d(array) if dimensions == 2 else np.array(array.squeeze(), ndmin=dimensions)
     if array.ndim != dimensions:

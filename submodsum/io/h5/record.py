@@ -13,7 +13,7 @@ from submodsum.errors import SubmodsumError
 FORMAT = "submodsum.h5"
 VERSION = 1
 SUFFIXES = (".h5", ".hdf5")
-MAX_VALUES = 2**31  # in one array
+MAX_BYTES = 2**31  # in one array
 MAX_FRAMES = 10**8
 
 
