@@ -15,7 +15,8 @@ from submodsum.functions.checks import as_set
 from submodsum.functions.custom import as_function
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
-from submodsum.optimize.maximize import maximize
+from submodsum.optimize.auto import run_suitable
+from submodsum.optimize.greedy import group_greedy
 from submodsum.optimize.problem import Problem
 
 EFFORT = 0.1
@@ -62,12 +63,15 @@ class Example:
         return Mixture([self.terms[name] for name in weights], weights.values(), self.n)
 
     def problem(self, function: SetFunction, budget: float) -> Problem:
-        return Problem.of(function, budget, self._given_costs)
+        return Problem.of(function, budget, self._given_costs, effort=EFFORT)
 
-    def best(self, function: SetFunction, budget: float | None = None) -> np.ndarray:
-        """What `maximize` would choose, with fewer exchanges."""
-        found = maximize(function, budget or self.budget, self._given_costs, effort=EFFORT)
-        return np.array(sorted(found.items), np.int64)
+    def best(
+        self, function: SetFunction, budget: float | None = None, greedily: bool = False
+    ) -> np.ndarray:
+        """What `maximize` would choose, with fewer exchanges, or `greedily` with none."""
+        problem = self.problem(function, budget or self.budget)
+        found = group_greedy(problem) if greedily else run_suitable(problem)[0]
+        return np.sort(found.items)
 
     def length(self, items: np.ndarray) -> float:
         return float(self.costs[items].sum())

@@ -8,10 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-DRAWS = 12
+MOST_DIRECTIONS = 6  # in a round, which tries each both ways
 FIRST_RADIUS = 0.25
 SHRINKING = 0.8
-KEPT = 4
 
 
 def refined(
@@ -27,13 +26,15 @@ def refined(
     single best lies on its edge.
     """
     centre = start / start.sum()
+    directions = min(2 * (np.count_nonzero(is_open) - 1), MOST_DIRECTIONS)
+    kept = directions // 2 + 1
     points, losses = centre[None], losses_of(centre[None])
     for radius in FIRST_RADIUS * SHRINKING ** np.arange(rounds):
-        steps = rng.normal(0, radius, (DRAWS // 2, len(centre))) * is_open
+        steps = rng.normal(0, radius, (directions, len(centre))) * is_open
         # Steps in square roots are small near 0, where a little weight already matters.
         drawn = np.maximum(np.sqrt(centre) + np.vstack([steps, -steps]) / 2, 0) ** 2
         drawn = drawn[drawn.any(axis=1)]
         drawn /= drawn.sum(axis=1, keepdims=True)
         points, losses = np.vstack([points, drawn]), np.append(losses, losses_of(drawn))
-        centre = points[losses <= np.sort(losses)[KEPT - 1] + 1e-12].mean(axis=0)
+        centre = points[losses <= np.sort(losses)[kept - 1] + 1e-12].mean(axis=0)
     return centre

@@ -45,13 +45,13 @@ class Contest:
         """A row for each summary, with a column for each term."""
         return np.array([[term.value(items) for term in self._terms] for items in summaries], float)
 
-    def judge(self, weights: Mapping[str, float]) -> float:
+    def judge(self, weights: Mapping[str, float], greedily: bool) -> float:
         """The loss of the mixture's own summary."""
-        losses = self._losses(weights)
+        losses = self._losses(weights, greedily)
         return float(losses.min() if self.against == "nearest" else losses.mean())
 
-    def _losses(self, weights: Mapping[str, float]) -> np.ndarray:
-        summary = self.example.best(self.example.mixture(weights))
+    def _losses(self, weights: Mapping[str, float], greedily: bool = False) -> np.ndarray:
+        summary = self.example.best(self.example.mixture(weights), greedily=greedily)
         return self.loss(summary, np.arange(len(self.references)))
 
     def rivals(self, weights: Mapping[str, float]) -> Rivals:

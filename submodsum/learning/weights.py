@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,10 +95,8 @@ def learn_weights(
         point, objective = run.planes.solve(point, shares), run.planes.objective(point, shares)
         if run.planes.objective(point, shares) >= (1 - CONVERGED) * objective:
             break
-    if refine and run.history[run.best].training_loss and np.count_nonzero(run.scales) > 1:
-        is_close = loss == "f1" and run.history[run.best].training_loss < CLOSE
-        start, rounds = run.points[run.best], ROUNDS * (2 if is_close else 1)
-        run.record(refined(start, run.training_losses, run.scales > 0, rounds, rng), None)
+    if refine and np.count_nonzero(run.scales) > 1:
+        run.refine(loss == "f1" and run.history[run.best].training_loss < CLOSE, rng)
     progress(passes + 1, passes + 1)
     return LearnedWeights(run.history[run.best].weights, run.history, run.best)
 
@@ -140,21 +139,34 @@ class _Run:
         self.planes.add(numbers, losses, leads * self.scales)
         shares = np.zeros(self._firsts[-1])
         shares[numbers] = 1 / np.repeat(counts, counts) / len(rivals)
-        self.record(point, self.planes.objective(point, shares))
+        self._record(point, self.planes.objective(point, shares))
         return shares
 
-    def record(self, point: np.ndarray, objective: float | None) -> None:
-        validation = float(self._losses([point], self.judges)[0]) if self.judges else None
-        training = float(self.training_losses([point])[0])
+    def refine(self, is_close: bool, rng: np.random.Generator) -> None:
+        """By greedy summaries, which are quick. References that are nearly reproduced may be
+        exact maxima, so they get a second search, by summaries that are nearly those.
+        """
+        for greedily in (True, False) if is_close else (True,):
+            if self.history[self.best].training_loss:
+                losses_of = partial(self._losses, self.contests, greedily)
+                rounds = ROUNDS * (2 if is_close else 1)
+                start = self.points[self.best]
+                self._record(refined(start, losses_of, self.scales > 0, rounds, rng), None)
+
+    def _record(self, point: np.ndarray, objective: float | None) -> None:
+        """The losses are those of greedy or of local search, whichever agrees better."""
+        training, greedily = min(
+            (self._losses(self.contests, way, [point]).item(), way) for way in (False, True)
+        )
+        validation = self._losses(self.judges, greedily, [point]).item() if self.judges else None
         self.points.append(point)
         self.history.append(Pass(self._weights(point), objective, training, validation))
 
-    def training_losses(self, points: Iterable[np.ndarray]) -> np.ndarray:
-        return self._losses(points, self.contests)
-
-    def _losses(self, points: Iterable[np.ndarray], contests: list[Contest]) -> np.ndarray:
+    def _losses(
+        self, contests: list[Contest], greedily: bool, points: Iterable[np.ndarray]
+    ) -> np.ndarray:
         tried = list(map(self._weights, points))
-        return np.mean(self._map(lambda c: [c.judge(w) for w in tried], contests), axis=0)
+        return np.mean(self._map(lambda c: [c.judge(w, greedily) for w in tried], contests), axis=0)
 
     def _weights(self, point: np.ndarray) -> dict[str, float]:
         weights = point * self.scales
