@@ -7,7 +7,6 @@ VISIOCITY-SUM mixes facility location with the very network that stands in the r
 """
 
 import argparse
-from collections import defaultdict
 from functools import partial
 
 import numpy as np
@@ -16,8 +15,7 @@ from simulation import simulate_videos
 
 from submodsum import generate_references, neural
 from submodsum.cli.terminal import print_table, progress_bar
-from submodsum.learning import TrainingVideo, plan_folds
-from submodsum.learning.held_out import baselines, judge, mean_measures
+from submodsum.learning import TrainingVideo, evaluate_models, plan_folds
 from submodsum.parallel import parallel_map
 
 MEASURES = ("AF1", "MF1", "IMP", "MC", "DT", "DC", "DSi")
@@ -32,8 +30,7 @@ def with_references(simulated, count: int, seed: int) -> TrainingVideo:
     return TrainingVideo.of(annotation.video, features, annotation, references)
 
 
-def judge_fold(fold, epochs: int, seed: int) -> dict[str, list[dict]]:
-    """For each row of the table, the measures of each test video."""
+def train_all(fold, epochs: int, seed: int) -> dict:
     models = {}
     for label, name in NETWORKS.items():
         scorer = neural.train_network(name, fold.train, fold.validation, epochs=epochs, seed=seed)
@@ -41,12 +38,7 @@ def judge_fold(fold, epochs: int, seed: int) -> dict[str, list[dict]]:
         if label in SCORERS:
             mixture = neural.train_mixture_on(scorer, fold.validation, seed=seed, workers=1)
             models[f"VISIOCITY-SUM on {label}"] = mixture
-    beside = [baselines(video, BUDGET, seed) for video in fold.test]
-    return {
-        "references": [pair["references"] for pair in beside],
-        **{label: [judge(m, v, BUDGET, seed) for v in fold.test] for label, m in models.items()},
-        "random": [pair["random"] for pair in beside],
-    }
+    return models
 
 
 def main(options: argparse.Namespace) -> None:
@@ -57,26 +49,23 @@ def main(options: argparse.Namespace) -> None:
 
     simulated = simulate_videos(options.videos, options.minutes, options.seed, noise=options.noise)
     videos = spread("References", partial(with_references, count=options.references), simulated)
-    folds, rows = plan_folds(videos, seed=options.seed), defaultdict(list)
-    for fold in spread("Folds", partial(judge_fold, epochs=options.epochs), folds):
-        for label, measures in fold.items():
-            rows[label] += measures
+    folds = plan_folds(videos, seed=options.seed)
+    trained = spread("Folds", partial(train_all, epochs=options.epochs), folds)
+    models = {label: [of_fold[label] for of_fold in trained] for label in trained[0]}
+    tests = [fold.test for fold in folds]
+    result = evaluate_models(models, tests, BUDGET, options.seed, workers=options.workers)
 
-    means = {label: mean_measures(measures) for label, measures in rows.items()}
     print_table(
         ["", *MEASURES],
-        [
-            [label, *(f"{m.get(name, np.nan):.1f}" for name in MEASURES)]
-            for label, m in means.items()
-        ],
+        [[row.name, *(row.cell(name)[0] for name in MEASURES)] for row in result.rows],
         f"{len(videos)} simulated videos of {options.minutes:g} minutes, at a budget of {BUDGET}:",
     )
     print("\nVISIOCITY-SUM less its own scorer, with 95% intervals over the videos:")
     for label in SCORERS:
-        pairs = list(zip(rows[f"VISIOCITY-SUM on {label}"], rows[label], strict=True))
+        ours, theirs = result[f"VISIOCITY-SUM on {label}"].per_video, result[label].per_video
         cells = []
         for name in MEASURES:
-            gains = [ours[name] - theirs[name] for ours, theirs in pairs if name in ours]
+            gains = (ours[name] - theirs[name])[~np.isnan(ours[name])]
             margin = stats.sem(gains) * stats.t.ppf(0.975, len(gains) - 1)
             cells.append(f"{name} {np.mean(gains):+z.1f} ± {margin:.1f}")
         print(f"  on {label}: {', '.join(cells)}")

@@ -8,11 +8,11 @@ at their mean length for general summaries, and at 2% of the shots for each of 4
 
 import argparse
 import sys
-from functools import partial
+
+import numpy as np
 
 import submodsum as ss
-from submodsum.learning import plan_folds
-from submodsum.learning.held_out import baselines, judge
+from submodsum.learning.held_out import evaluate_models, evaluate_queries
 from submodsum.summarizers import WeightedTerms
 
 
@@ -24,25 +24,17 @@ class Untrained(WeightedTerms):
 
 def main(folder: str) -> None:
     videos = ss.read_training_videos(folder)
-    rows: dict[str, dict[str, dict]] = {}
-    for fold in plan_folds(videos, len(videos)):
-        [video] = fold.test
-        model = ss.train_mixture([*fold.train, *fold.validation], "matching")
-        beside, scored = baselines(video), partial(judge, video=video)
-        results = {
-            "random": beside["random"],
-            "no model": scored(Untrained()),
-            "matching model": scored(model),
-            "people": beside["references"],
-        }
-        for who, measures in results.items():
-            rows.setdefault(who, {})[video.name] = measures
-    names = [video.name for video in videos]
-    for title, measure in (("General", "CM"), ("Query-focused", "query_CM")):
-        print(f"{title:16}", *(f"{name:>6}" for name in [*names, "mean"]))
-        for who, by_video in rows.items():
-            scores = [by_video[name][measure] / 100 for name in names]
-            print(f"  {who:14}", *(f"{s:6.3f}" for s in [*scores, sum(scores) / len(scores)]))
+    trained = [
+        ss.train_mixture([v for v in videos if v is not held], "matching") for held in videos
+    ]
+    models = {"no model": [Untrained()] * len(videos), "matching model": trained}
+    for title, evaluate in (("General", evaluate_models), ("Query-focused", evaluate_queries)):
+        result = evaluate(models, [[video] for video in videos])
+        owners = np.array([name.partition("/")[0] for name in result.videos])
+        print(f"{title:16}", *(f"{name:>6}" for name in [*dict.fromkeys(owners), "mean"]))
+        for row in (result.of_kind("random"), *result.rows[: len(models)], result["human"]):
+            scores = [row.per_video["CM"][owners == video.name].mean() / 100 for video in videos]
+            print(f"  {row.name:14.14}", *(f"{s:6.3f}" for s in [*scores, np.mean(scores)]))
 
 
 if __name__ == "__main__":

@@ -14,9 +14,9 @@ import numpy as np
 from scipy import stats
 
 import submodsum as ss
-from submodsum.learning import cross_validate, plan_folds
+from submodsum.learning import evaluate_models, plan_folds
 
-USUAL_F_SCORE = {"tvsum": "AF1", "summe": "MF1"}
+USUAL_F_SCORE = {"tvsum": "F-mean", "summe": "F-max"}
 METHODS = {
     "scorer alone": {"model": "visiocity-sum", "terms": ["importance"], "passes": 1},
     "visiocity-sum": {"model": "visiocity-sum"},
@@ -24,28 +24,20 @@ METHODS = {
 }
 
 
-def show(label: str, records: list[dict], gain: str = "") -> None:
-    f1, best, tau = (np.mean([r[name] for r in records]) for name in ("AF1", "MF1", "kendall_tau"))
-    print(f"  {label:14} {f1:6.1f} {best:6.1f} {tau:z7.3f}  {gain}".rstrip())
-
-
 def main(folder: Path) -> None:
     for name, usual in USUAL_F_SCORE.items():
-        videos = ss.read_training_videos(folder / name, segments=folder / "ilssumm")
-        print(f"{name:16} {'AF1':>6} {'MF1':>6} {'tau':>7}  {usual} over random")
-        for method, options in METHODS.items():
-
-            def learn(fold, _, options=options):
-                return ss.train_mixture(
-                    fold.train, validation=fold.validation, workers=1, **options
-                )
-
-            tests = cross_validate(learn, plan_folds(videos)).tests
-            gains = [test["model"][usual] - test["random"][usual] for test in tests]
+        folds = plan_folds(ss.read_training_videos(folder / name, segments=folder / "ilssumm"))
+        models = {
+            method: [ss.train_mixture(f.train, validation=f.validation, **options) for f in folds]
+            for method, options in METHODS.items()
+        }
+        result = evaluate_models(models, [fold.test for fold in folds])
+        print(f"{name:16} {'F-mean':>7} {'F-max':>7} {'tau':>7}  {usual} over random")
+        for row in result.rows:
+            line = f"  {row.name:14}", *(f"{row.cell(m)[0]:>7}" for m in ("F-mean", "F-max", "tau"))
+            gains = row.per_video[usual] - result["random"].per_video[usual]
             margin = stats.t.ppf(0.975, len(gains) - 1) * stats.sem(gains)
-            show(method, [test["model"] for test in tests], f"{np.mean(gains):+.1f} ± {margin:.1f}")
-        show("random", [test["random"] for test in tests])
-        show("people", [test["references"] for test in tests])
+            print(*line, f" {np.mean(gains):+.1f} ± {margin:.1f}" * (row.kind != "random"))
 
 
 if __name__ == "__main__":

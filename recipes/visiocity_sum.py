@@ -14,8 +14,7 @@ from scipy import stats
 from simulation import simulate_videos
 
 import submodsum as ss
-from submodsum.learning import TrainingVideo
-from submodsum.learning.held_out import baselines, judge, mean_measures
+from submodsum.learning import TrainingVideo, evaluate_models
 
 MEASURES = ("AF1", "MF1", "IMP", "MC", "DT", "DC", "DSi")
 BASE = "scorer alone"
@@ -47,12 +46,12 @@ def experiment(seed: int, n_videos: int, minutes: float, n_references: int) -> d
         for annotation, features in simulate_videos(n_videos, minutes, seed)
     ]
     training, tests = videos[::2], videos[1::2]
-    beside = [baselines(video) for video in tests]
-    results = {who: mean_measures(b[who] for b in beside) for who in ("references", "random")}
-    for method, options in METHODS.items():
-        model = ss.train_mixture(training, "visiocity-sum", seed=seed, workers=1, **options)
-        results[method] = mean_measures(judge(model, video) for video in tests)
-    return {who: [means.get(name, np.nan) for name in MEASURES] for who, means in results.items()}
+    models = {
+        method: [ss.train_mixture(training, "visiocity-sum", seed=seed, workers=1, **options)]
+        for method, options in METHODS.items()
+    }
+    result = evaluate_models(models, [tests], "5%", seed)
+    return {row.name: [row.measures.get(name, np.nan) for name in MEASURES] for row in result.rows}
 
 
 def print_table(title: str, rows: dict[str, np.ndarray], sign: str = "") -> None:

@@ -1,11 +1,18 @@
-"""The options of the commands that read summaries and judge them."""
+"""The options and the table of the commands that judge summaries."""
 
+import shutil
+import sys
+import textwrap
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from submodsum.cli.options import Command, bundle, seed_option
+from submodsum.cli.terminal import print_table
+
+if TYPE_CHECKING:
+    from submodsum.evaluation.result import Evaluation
 
 PATH = click.Path(exists=True, path_type=Path)
 
@@ -71,3 +78,25 @@ def check_new_output(output: Path, inputs: list[Path | None]) -> None:
     for folder in filter(None, inputs):
         if output.exists() and output.resolve().is_relative_to(folder.resolve()):
             raise click.ClickException(f"{output} is among the inputs. Name another output.")
+
+
+def print_evaluation(result: "Evaluation") -> None:
+    """A table too wide for the terminal goes on below, since folded figures cannot be read."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 1000
+    header, rows = result.table()
+    columns = list(zip(header, *rows, strict=True))
+    sizes = [
+        3 + max(len(line) for cell in column for line in cell.split("\n")) for column in columns
+    ]
+    parts = [[0]]
+    for index in range(1, len(columns)):
+        if len(parts[-1]) > 1 and sum(sizes[k] for k in (*parts[-1], index)) > width:
+            parts.append([0])
+        parts[-1].append(index)
+    for part in parts:
+        print_table([header[k] for k in part], ([row[k] for k in part] for row in rows))
+        click.echo()
+    stars = not all(beats for row in result.rows for beats in row.beats_random.values())
+    for line in ["* does not beat random"] * stars + result.verdicts:
+        click.echo(line)
+    click.echo(f"\n{textwrap.fill(f'Protocol: {result.protocol}', min(width, 100))}")

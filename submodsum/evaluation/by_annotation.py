@@ -14,7 +14,7 @@ from submodsum.evaluation.units import choose_units, covered_units, unit_interva
 from submodsum.metrics.annotated import measure_all
 from submodsum.metrics.frames import leave_one_out
 from submodsum.metrics.layout import uniformity, visual_continuity
-from submodsum.metrics.matching import concept_matching
+from submodsum.metrics.matching import concept_matching_table
 from submodsum.metrics.overlap import interval_f1_table
 from submodsum.objectives.terms import Terms
 from submodsum.references.baselines import random_summaries, uniform_summaries
@@ -31,12 +31,18 @@ def describe(dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Setti
     if counts == [0]:
         overlap = "There are no references, so AF1 and MF1 are absent."
     length = f"a length of {settings.budget}" if settings.budget else "the summary's own length"
+    terms = "IMP, MC, DT and DC are shares of the best that can be reached at"
     return (
-        f"VISIOCITY measures, in percent. {overlap} IMP, MC, DT and DC are shares of the best that "
-        f"can be reached at {length}, and the random and uniform summaries are that long. Scores "
-        f"become summaries by {settings.selector}, and are judged at a length of "
-        f"{settings.budget or SCORE_BUDGET}."
+        f"VISIOCITY measures, in percent. {overlap} "
+        f"{terms if any(map(_has_content, videos)) else 'They are judged at'} {length}, and the "
+        "random and uniform summaries are that long. Scores become summaries by "
+        f"{settings.selector}, and are judged at a length of {settings.budget or SCORE_BUDGET}."
     )
+
+
+def _has_content(video: AnnotatedVideo) -> bool:
+    """Bare units, without concepts or ratings, can only be compared with references."""
+    return bool(video.annotation.concepts) or video.annotation.is_rated
 
 
 def judge(
@@ -105,7 +111,7 @@ class Measurer:
         self.matches_concepts = settings.concept_matching
         if self.matches_concepts is None:
             is_quick = len(self.references) <= MAX_MATCHED_REFERENCES
-            self.matches_concepts = is_quick and not annotation.is_rated
+            self.matches_concepts = is_quick and not annotation.is_rated and _has_content(video)
 
     def resolve(self, summary: Summary) -> np.ndarray:
         intervals = self._intervals(summary)
@@ -148,20 +154,12 @@ class Measurer:
         among_themselves: bool = False,
     ) -> Scores:
         """The best of each term is taken at `budgets`, or else at each summary's own length."""
-        units = [covered_units(intervals, self.timeline) for intervals in summaries]
-        scores: Scores = {}
-        if len(self.references) > among_themselves:
-            tables = {"F1": interval_f1_table(summaries, self.references)}
-            if self.matches_concepts:
-                tables["CM"] = self._concept_table(units)
-            if among_themselves:
-                tables = {name: leave_one_out(table) for name, table in tables.items()}
-            f1 = 100 * tables.pop("F1")
-            scores = {"AF1": f1.mean(axis=1), "MF1": f1.max(axis=1)}
-            scores |= {name: 100 * table.mean(axis=1) for name, table in tables.items()}
-        limits = None if budgets is None else np.broadcast_to(budgets, len(units)).tolist()
-        rows = measure_all(units, self.terms, limits)
-        scores |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
+        scores = self.agreement(summaries, among_themselves)
+        if _has_content(self.video):
+            units = [covered_units(intervals, self.timeline) for intervals in summaries]
+            limits = None if budgets is None else np.broadcast_to(budgets, len(units)).tolist()
+            rows = measure_all(units, self.terms, limits)
+            scores |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
         end = float(self.timeline.ends[-1])
         lengths = np.array([np.diff(intervals).sum() for intervals in summaries])
         return scores | {
@@ -171,8 +169,23 @@ class Measurer:
             self.timeline.time_unit: lengths,
         }
 
+    def agreement(self, summaries: Sequence[np.ndarray], among_themselves: bool = False) -> Scores:
+        """AF1, MF1 and CM, where there are references to agree with."""
+        if len(self.references) <= among_themselves:
+            return {}
+        tables = {"F1": interval_f1_table(summaries, self.references)}
+        if self.matches_concepts:
+            tables["CM"] = self._concept_table(summaries)
+        if among_themselves:
+            tables = {name: leave_one_out(table) for name, table in tables.items()}
+        f1 = 100 * tables.pop("F1")
+        scores = {"AF1": f1.mean(axis=1), "MF1": f1.max(axis=1)}
+        return scores | {name: 100 * table.mean(axis=1) for name, table in tables.items()}
+
     def _concept_table(self, summaries: Sequence[np.ndarray]) -> np.ndarray:
         sets = self.video.annotation.concept_sets
-        theirs = [[sets[u] for u in covered_units(r, self.timeline)] for r in self.references]
-        ours = ([sets[unit] for unit in units] for units in summaries)
-        return np.array([[concept_matching(a, b).f1 for b in theirs] for a in ours])
+        ours, theirs = (
+            [[sets[unit] for unit in covered_units(each, self.timeline)] for each in group]
+            for group in (summaries, self.references)
+        )
+        return concept_matching_table(ours, theirs)

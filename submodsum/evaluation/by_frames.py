@@ -23,22 +23,26 @@ from submodsum.references.baselines import uniform_summary
 
 def describe(dataset: Dataset, videos: Sequence[LabelledVideo], settings: Settings) -> str:
     segments = " or ".join(sorted({SEGMENTATIONS[_segmentation(v, settings)] for v in videos}))
-    scored = all(video.user_scores is not None for video in videos)
-    people = "rebuilt from their scores on those segments" if scored else "as they made them"
+    first = videos[0]
+    is_rebuilt = first.user_summaries is None
+    people = "rebuilt from their scores on those segments" if is_rebuilt else "as they made them"
+    labels = "summary" if first.user_scores is None else "scores"
+    ranked = f"each person's {labels}, and then averaged"
+    if first.user_scores is not None and len(first.user_scores) == 1:
+        ranked = "the one score that each frame has"
     usual = dataset.usual_f_score and f" (papers on {dataset.name} give F-{dataset.usual_f_score})"
-    generated = "" if videos[0].by_people else ", in which generated references stand for people"
+    generated = "" if first.by_people else ", in which generated references stand for people"
     return (
         f"{dataset.name}{generated}. Scores become summaries by {settings.selector}, within "
-        f"{settings.budget or videos[0].budget} of each video, on {segments}. F-mean and F-max are "
+        f"{settings.budget or first.budget} of each video, on {segments}. F-mean and F-max are "
         f"the mean and the maximum of the F-score on frames over people's summaries, {people}"
-        f"{usual}. Kendall's tau-b and Spearman's rho are taken with each person's "
-        f"{'scores' if scored else 'summary'}, and then averaged. Random scores go through the "
-        "same selection on the same segments."
+        f"{usual}. Kendall's tau-b and Spearman's rho are taken with {ranked}. Random scores go "
+        "through the same selection on the same segments."
     )
 
 
 def _segmentation(video: LabelledVideo, settings: Settings) -> str:
-    return settings.segmentation or ("uniform" if video.lengths is None else "own")
+    return settings.segments or ("uniform" if video.lengths is None else "own")
 
 
 def judge(
@@ -54,12 +58,22 @@ def judge(
 
     scores, room, shuffled = {}, {}, {}
     for name, summaries in methods.items():
-        masks, ranked = _resolve(summaries, video, lengths, capacity, settings.selector)
+        ranked = [
+            summary.frame_scores(video.n_frames, video.lengths, video.picks)
+            for summary in summaries
+            if summary.form == "scores"
+        ]
+        # A method that gives both has made its own choice, and its scores are only correlated.
+        if chosen := [summary for summary in summaries if summary.form != "scores"]:
+            masks = np.array([s.keyshots(video.clock, video.lengths, video.picks) for s in chosen])
+        else:
+            means = [segment_means(row, lengths) for row in ranked]
+            masks = _select(np.array(means), lengths, capacity, settings, summaries[0].source)
+            dealt = shuffle(means, settings, video.name)
+            shuffled[name] = _trials(panel, dealt, capacity, False, settings.selector)
         scores[name] = _f_scores(f_score_table(masks, people), masks.mean(axis=1))
-        if len(ranked) == len(masks):
+        if ranked:
             scores[name] |= _ranks(*rank_correlation_tables(ranked, video.annotators))
-            means = shuffle([segment_means(row, lengths) for row in ranked], settings, video.name)
-            shuffled[name] = _trials(panel, means, capacity, False, settings.selector)
         # A summary that is over the budget gains recall, so its baselines get the same room.
         room[name] = max(capacity, int(masks.sum(axis=1).max()))
     with_ranks = any("tau" in method for method in scores.values())
@@ -68,31 +82,20 @@ def judge(
     human: Scores = {}
     if len(people) > 1:
         human = _f_scores(panel.among_themselves()[0], people.mean(axis=1))
-        if with_ranks:
-            tables = rank_correlation_tables(video.annotators, video.annotators)
-            human |= _ranks(*map(leave_one_out, tables))
+    if with_ranks and len(video.annotators) > 1:
+        tables = rank_correlation_tables(video.annotators, video.annotators)
+        human |= _ranks(*map(leave_one_out, tables))
     return Judgement(scores, {name: baselines[room[name]] for name in methods}, human, shuffled)
 
 
-def _resolve(
-    summaries: Sequence[Summary],
-    video: LabelledVideo,
-    lengths: np.ndarray,
-    capacity: int,
-    selector: Selector,
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """A mask of frames for each summary, and the frame scores of those that have them."""
-    masks, ranked = [], []
-    for summary in summaries:
-        if summary.form != "scores":
-            masks.append(summary.keyshots(video.clock, video.lengths, video.picks))
-            continue
-        ranked.append(summary.frame_scores(video.n_frames, video.lengths, video.picks))
-        means = segment_means(ranked[-1], lengths)
-        masks.append(np.repeat(selector.choose(means, lengths, capacity), lengths))
-        if means.min() < 0 and masks[-1].sum() + lengths[means < 0].min() <= capacity:
-            warn(f"{summary.source}: segments that score below 0 stay out, although they fit.")
-    return np.array(masks), ranked
+def _select(
+    means: np.ndarray, lengths: np.ndarray, capacity: int, settings: Settings, source: str
+) -> np.ndarray:
+    """A mask of frames for each row of the segments' scores."""
+    chosen = settings.selector.choose(means, lengths, capacity)
+    if ((means < 0) & (lengths <= capacity - (chosen @ lengths)[:, None])).any():
+        warn(f"{source}: segments that score below 0 stay out, although they fit.")
+    return np.repeat(chosen, lengths, axis=1)
 
 
 def _baselines(panel: Panel, capacity: int, with_ranks: bool, settings: Settings) -> Baselines:

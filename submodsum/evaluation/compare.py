@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,12 +11,13 @@ import numpy as np
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset, HighlightQuery, LabelledVideo
-from submodsum.evaluation.judging import Baselines, Judgement, Scores, Settings
-from submodsum.evaluation.result import DESCRIPTIVE, MEASURES, Evaluation, Row
-from submodsum.evaluation.selection import Pooling, Selector, Solver
+from submodsum.evaluation.judging import Judgement, Settings
+from submodsum.evaluation.result import Evaluation
+from submodsum.evaluation.rows import table_rows
+from submodsum.evaluation.selection import Pooling, Selector, Solver, from_the_least
 from submodsum.evaluation.splits import Split, describe_splits
-from submodsum.evaluation.statistics import RESAMPLES, Bootstrap, central_range
-from submodsum.evaluation.summary import as_summaries
+from submodsum.evaluation.statistics import RESAMPLES, Bootstrap
+from submodsum.evaluation.summary import Summary, as_summaries
 from submodsum.parallel import Progress, no_progress, parallel_map
 from submodsum.timeline import Budget
 
@@ -33,7 +35,7 @@ def evaluate(
     budget: str | Budget | None = None,
     pooling: Pooling = "mean",
     solver: Solver = "knapsack",
-    segmentation: str | None = None,
+    segments: str | None = None,
     concept_matching: bool | None = None,
     splits: Sequence[Split] | None = None,
     trials: int = 100,
@@ -46,11 +48,12 @@ def evaluate(
     Against one video, `summaries` is a summary in any form, or maps the names of methods to
     theirs. Against a data set it maps videos to summaries, or methods to such mappings.
     `references` go with an annotation; if `summaries` is None, they are judged themselves, each
-    against the others. With `splits`, each video counts as often as it is tested.
+    against the others. With `splits`, each video counts as often as it is tested. `segments` names
+    a way to cut a data set of frames, as in `randomization_test`.
     """
     length = None if budget is None else Budget.parse(budget)
     selector = Selector(pooling, solver)
-    settings = Settings(length, selector, segmentation, concept_matching, trials, seed)
+    settings = Settings(length, selector, segments, concept_matching, trials, seed)
     dataset, methods = _gather(summaries, against, references)
     counts = _count_videos(dataset, methods, splits)
     videos = [video for video in dataset if video.name in counts]
@@ -82,7 +85,7 @@ def evaluate(
     return Evaluation(
         f"{protocol.describe(dataset, videos, settings)} {statistics}",
         tuple(video.name for video in videos),
-        tuple(_rows(judged, bootstrap, "method" if methods else "references", people)),
+        tuple(table_rows(judged, bootstrap, "method" if methods else "references", people)),
     )
 
 
@@ -96,7 +99,7 @@ def _protocol_of(videos: list[Any], methods: Methods, settings: Settings) -> Any
         from submodsum.evaluation import by_frames
 
         return by_frames
-    if settings.segmentation is not None:
+    if settings.segments is not None:
         raise SubmodsumError("Only data sets with labels per frame take other segments.")
     if isinstance(videos[0], AnnotatedVideo):
         from submodsum.evaluation import by_annotation
@@ -134,9 +137,18 @@ def _gather(summaries: Any, against: Any, references: Any) -> tuple[Dataset, Met
         for name, given in by_video.items():
             video = dataset[name]
             is_query = isinstance(video, HighlightQuery)
-            listed = [given] if is_query else as_summaries(given, f"{method} ({video.name})")
+            source = f"{method} ({video.name})"
+            listed = [given] if is_query else list(map(_choosable, as_summaries(given, source)))
             found.setdefault(video.name, []).extend(listed)
     return dataset, methods
+
+
+def _choosable(summary: Summary) -> Summary:
+    """Scores that are all negative, such as log-probabilities, would choose nothing."""
+    values = summary.values
+    if summary.form == "scores" and values.min(initial=0) < 0 and values.max() <= 0:
+        return replace(summary, values=from_the_least(values))
+    return summary
 
 
 def _count_videos(
@@ -147,7 +159,8 @@ def _count_videos(
         wanted = {video: method for method, by_video in methods.items() for video in by_video}
         counts = Counter(wanted.keys() if methods else (video.name for video in dataset))
     else:
-        counts = Counter(dataset[key.rpartition("/")[2]].name for s in splits for key in s.test)
+        keys = (key if key in dataset else key.rpartition("/")[2] for s in splits for key in s.test)
+        counts = Counter(dataset[key].name for key in keys)
         wanted = dict.fromkeys(counts, "the splits")
     if not counts:
         raise SubmodsumError(f"There is no summary of any video of {dataset.name}.")
@@ -175,53 +188,3 @@ def _describe_statistics(
         f"random means beating 95% of {settings.trials} random trials (seed {settings.seed}), by a "
         "lead whose interval is above 0."
     )
-
-
-def _rows(judged: list[Judgement], bootstrap: Bootstrap, kind: str, people: str) -> list[Row]:
-    def row(name: str, kind: str, scores: list[Scores], *chance: list[Scores]) -> Row:
-        present = [m for m in MEASURES | DESCRIPTIVE if any(m in video for video in scores)]
-        values = {m: np.array([s[m].mean() if m in s else np.nan for s in scores]) for m in present}
-        intervals = {m: bootstrap.interval(values[m]) for m in present}
-        if kind == "random" and len(scores) == 1:
-            intervals = {m: central_range(scores[0][m]) for m in present}
-        tests = {
-            m: [bootstrap.beats(values[m], _trials(c, m)) for c in chance]
-            for m in present
-            if chance and m in MEASURES
-        }
-        return Row(
-            name,
-            kind,
-            {m: bootstrap.mean(values[m]) for m in present},
-            {m: interval for m, interval in intervals.items() if interval},
-            values,
-            scores[0] if len(scores) == 1 else {},
-            {m: all(beats for beats, _ in results) for m, results in tests.items()},
-            {m: max(p for _, p in results) for m, results in tests.items()},
-        )
-
-    rows = []
-    sharing: dict[tuple, tuple[list[Baselines], list[str]]] = {}
-    for method in judged[0].scores:
-        baselines = [video.baselines[method] for video in judged]
-        scores = [video.scores[method] for video in judged]
-        # Where there is nothing to shuffle, the second test repeats the first.
-        shuffled = [
-            video.baselines[method].random | video.shuffled.get(method, {}) for video in judged
-        ]
-        rows.append(row(method, kind, scores, [b.random for b in baselines], shuffled))
-        sharing.setdefault(tuple(b.key for b in baselines), (baselines, []))[1].append(method)
-    for baselines, methods in sharing.values():
-        label = f" (for {', '.join(methods)})" * (len(sharing) > 1)
-        for way in ("random", "uniform"):
-            name = f"{way} baseline" if way in judged[0].scores else way
-            rows.append(row(name + label, way, [getattr(b, way) for b in baselines]))
-    if any(video.people for video in judged):
-        name = f"{people}, leave-one-out" if people in judged[0].scores else people
-        rows.append(row(name, people, [video.people for video in judged]))
-    return rows
-
-
-def _trials(random: list[Scores], measure: str) -> np.ndarray:
-    """A table of videos by trials, with NaN for a video that lacks the measure."""
-    return np.array(np.broadcast_arrays(*(video.get(measure, np.nan) for video in random)))

@@ -15,12 +15,7 @@ import numpy as np
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, did_you_mean, first_few
-from submodsum.evaluation.selection import (
-    BENCHMARK_BUDGET,
-    keyshots_to_scores,
-    segment_lengths,
-    spread_scores,
-)
+from submodsum.evaluation.selection import BENCHMARK_BUDGET, segment_lengths
 from submodsum.evaluation.summary import Summary
 from submodsum.features import Clock, Features
 
@@ -29,10 +24,10 @@ from submodsum.features import Clock, Features
 class LabelledVideo:
     """A video with labels per frame, as in TVSum, SumMe and the h5 layout.
 
-    `user_summaries` (masks) and `user_scores` have a row per person and a column per frame.
-    `lengths` are those of its segments. `rows` and `gtscore` have an entry for each of `picks`.
-    `key` is its name in h5 and split files, such as `video_7`. Its summaries are judged at
-    `budget`, unless another is given.
+    `user_summaries` (masks) and `user_scores` have a row per person and a column per frame; the
+    scores may be one row, for all people together. `lengths` are those of its segments, and `rows`
+    has the features of each of `picks`. `key` is its name in h5 and split files, such as `video_7`.
+    Its summaries are judged at `budget`, unless another is given.
     """
 
     name: str
@@ -45,7 +40,6 @@ class LabelledVideo:
     lengths: np.ndarray | None = field(default=None, repr=False)
     picks: np.ndarray | None = field(default=None, repr=False)
     rows: np.ndarray | None = field(default=None, repr=False)
-    gtscore: np.ndarray | None = field(default=None, repr=False)
     budget: str = BENCHMARK_BUDGET
     by_people: bool = True
 
@@ -77,18 +71,23 @@ class LabelledVideo:
     @property
     def importance(self) -> np.ndarray:
         """A training target per frame: the mean score, or the share of people who chose it."""
-        if self.user_scores is not None:
-            return self.user_scores.mean(axis=0)
-        if self.gtscore is not None and self.picks is not None:
-            return spread_scores(self.gtscore, self.picks, self.n_frames)
-        return keyshots_to_scores(self.annotators)
+        return self.annotators.mean(axis=0)
 
     @property
     def features(self) -> Features:
-        if self.rows is None or self.picks is None:
-            raise SubmodsumError(f"{self.name} has no features. Give an h5 file or shot features.")
-        cuts = None if self.lengths is None else np.cumsum(self.lengths)[:-1]
-        return Features(self.rows.astype(float), self.picks, self.clock, cuts, self.name)
+        """Without picks, the rows are taken as evenly spaced."""
+        if self.rows is None:
+            raise SubmodsumError(
+                f"{self.name} has no features. Give an h5 file or a folder of shots that has them, "
+                "or make them with: submodsum features"
+            )
+        evenly = np.arange(len(self.rows)) * self.n_frames // len(self.rows)
+        picks = evenly if self.picks is None else self.picks
+        return Features(Features.of(self.rows).rows, picks, self.clock, self.cuts, self.name)
+
+    @property
+    def cuts(self) -> np.ndarray | None:
+        return None if self.lengths is None else np.cumsum(self.lengths)[:-1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ TRIALS = range(20, 10_001)  # with fewer than 20, no result could be significant
 class Settings:
     budget: Budget | None = None
     selector: Selector = field(default_factory=Selector)
-    segmentation: str | None = None
+    segments: str | None = None
     concept_matching: bool | None = None
     trials: int = 100
     seed: int = 0

@@ -31,7 +31,7 @@ _PEAKS = {"one-peak": (60,), "two-peak": (30, 90)}
 
 
 def draw_segments(
-    video: LabelledVideo, segmentation: str, rng: np.random.Generator, trials: int = 1
+    video: LabelledVideo, segments: str, rng: np.random.Generator, trials: int = 1
 ) -> np.ndarray:
     """Rows of lengths that cover the video: one for each trial, or one for all if they are fixed.
 
@@ -40,16 +40,16 @@ def draw_segments(
     >>> draw_segments(LabelledVideo("clip", 130), "uniform", np.random.default_rng()).tolist()
     [[60, 60, 10]]
     """
-    if segmentation not in SEGMENTATIONS:
-        raise unknown_choice("segmentation", segmentation, SEGMENTATIONS)
-    if segmentation in ("own", "shuffled"):
+    if segments not in SEGMENTATIONS:
+        raise unknown_choice("segmentation", segments, SEGMENTATIONS)
+    if segments in ("own", "shuffled"):
         if video.lengths is None:
             raise SubmodsumError(
                 f"{video.name} has no segments. Take them from an h5 file or shots."
             )
         own = video.lengths[None]
-        return own if segmentation == "own" else rng.permuted(own.repeat(trials, axis=0), axis=1)
-    peaks = _PEAKS.get(segmentation)
+        return own if segments == "own" else rng.permuted(own.repeat(trials, axis=0), axis=1)
+    peaks = _PEAKS.get(segments)
     shape = trials if peaks else 1, video.n_frames // _MEAN_LENGTH * 5 // 4 + 10
     ends = np.zeros((shape[0], 1), int)
     while ends[:, -1].min() < video.n_frames:
@@ -96,15 +96,16 @@ class SegmentMeans:
 class Panel:
     """The people of a video, on rows of segments from `draw_segments`.
 
-    Where they gave scores, their summaries are made on the same segments as the ones judged.
+    Where they gave only scores, their summaries are made on the same segments as the ones judged.
     """
 
     def __init__(
         self, video: LabelledVideo, lengths: np.ndarray, capacity: int, selector: Selector
     ) -> None:
         self.video, self.lengths = video, lengths
-        self.is_rebuilt = video.user_scores is not None
-        means = SegmentMeans(video.annotators)(lengths)
+        self.is_rebuilt = video.user_summaries is None
+        self._labels = video.annotators if video.user_summaries is None else video.user_summaries
+        means = SegmentMeans(self._labels)(lengths)
         chosen = selector.choose(means, lengths[:, None], capacity) if self.is_rebuilt else means
         self.shares = chosen.astype(float)  # of each segment that each person chose
 
@@ -112,7 +113,7 @@ class Panel:
         """Each person's mask of frames, on the first row of segments."""
         if self.is_rebuilt:
             return np.repeat(self.shares[0] > 0, self.lengths[0], axis=1)
-        return self.video.annotators
+        return self._labels
 
     def f_scores(self, chosen: np.ndarray) -> np.ndarray:
         """For each trial's row of chosen segments, the F-score against each person."""
@@ -122,7 +123,7 @@ class Panel:
         """For each row of segments, or once for all, each person's F-score against the others."""
         if self.is_rebuilt:
             return leave_one_out(weighted_f1(self.shares, self.shares, self.lengths))
-        return leave_one_out(f_score_table(self.video.annotators, self.video.annotators))[None]
+        return leave_one_out(f_score_table(self._labels, self._labels))[None]
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Randomization:
 
 def randomization_test(
     videos: Iterable[LabelledVideo],
-    segmentation: str = "two-peak",
+    segments: str = "two-peak",
     *,
     scores: Mapping[str, ArrayLike] | None = None,
     trials: int = 100,
@@ -158,18 +159,18 @@ def randomization_test(
         raise SubmodsumError(f"Got {len(videos)} videos and {trials} trials. Give at least 1 each.")
     if scores is not None and (missing := [v.name for v in videos if v.name not in scores]):
         raise SubmodsumError(f"The scores are for {list(scores)[:3]}..., and lack {missing[0]!r}.")
-    job = partial(_trials, segmentation, scores, trials, budget, selector, seed)
+    job = partial(_trials, segments, scores, trials, budget, selector, seed)
     results = list(parallel_map(job, videos, workers=workers, threads=True, progress=progress))
     tables = {name: np.array([result[name] for result in results]) for name in results[0]}
     return Randomization(
-        f"{trials} trials on {SEGMENTATIONS[segmentation]}; {selector}; budget {budget}",
+        f"{trials} trials on {SEGMENTATIONS[segments]}; {selector}; budget {budget}",
         {name: table[..., 0] for name, table in tables.items()},
         {name: table[..., 1] for name, table in tables.items()},
     )
 
 
 def _trials(
-    segmentation: str,
+    segments: str,
     scores: Mapping[str, ArrayLike] | None,
     trials: int,
     budget: str | Budget,
@@ -182,7 +183,7 @@ def _trials(
     found = defaultdict(list)
     batch = max(_FRAMES_AT_ONCE // video.n_frames, 1)
     for count in np.diff([*range(0, trials, batch), trials]):
-        lengths = draw_segments(video, segmentation, rng, count)
+        lengths = draw_segments(video, segments, rng, count)
         panel = Panel(video, lengths, capacity, selector)
         means = {"random": random_means(lengths, rng, count)}
         if scores is not None:

@@ -97,6 +97,10 @@ class Evaluation:
     def __getitem__(self, name: str) -> Row:
         return {row.name: row for row in self.rows}[name]
 
+    def of_kind(self, *kinds: str) -> Row:
+        """The first such row. Methods of different lengths have a "random" row each."""
+        return next(row for row in self.rows if row.kind in kinds)
+
     def __repr__(self) -> str:
         header, rows = self.table(intervals=False)
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]

@@ -65,6 +65,11 @@ class Selector:
         return chosen.reshape(values.shape)
 
 
+def from_the_least(scores: np.ndarray) -> np.ndarray:
+    """The same scores, raised until the least is a little above 0, so that any can be chosen."""
+    return scores - scores.min() + (np.ptp(scores) or 1) / len(scores)
+
+
 def frame_capacity(budget: str | Budget, n_frames: int, fps: Fraction | None = None) -> int:
     """The frames that a budget allows, rounded down exactly. `40units` are 40 frames.
 

@@ -6,22 +6,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import AnnotationError, SubmodsumError
-from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo, name_key
+from submodsum.evaluation.datasets import AnnotatedVideo, name_key
+from submodsum.features import Features
 from submodsum.io import features as feature_files
 from submodsum.io import h5
 from submodsum.io.annotations.folders import find_annotations
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.datasets import query_focused
-from submodsum.io.datasets.h5 import frame_scores_of, usual_budget
-from submodsum.io.datasets.read import read_dataset
+from submodsum.io.datasets.read import public_sets_in, read_dataset
 from submodsum.io.files import PathLike, natural_key
 from submodsum.io.methods import with_references
 from submodsum.io.references import read_references
-from submodsum.io.segments import SUFFIXES as SEGMENT_FILES
+from submodsum.io.segments import choose_segmenter
 from submodsum.learning.videos import TrainingVideo
 from submodsum.objectives.query import as_words
+from submodsum.segmentation.methods import Segmenter
 
 QUERY_PERCENT = 2  # of the shots, rounded down: the length of published query-focused summaries
 
@@ -42,28 +45,25 @@ def read_training_videos(
     In a folder, the video `x` has `x.npz` or `x.npy`, `x.references.json` and an annotation, or
     some of them. Summaries for a query are in `x.ANY.references.json`, whose settings have the
     `query`. `features` and `references` name other folders to find those in. Annotations may
-    instead have people's summaries, as `read_annotated` finds them. `reading` has the options
-    of `read_annotation`.
+    instead have people's summaries, as `read_annotated` finds them. `segments` is a method, such as
+    kts, or a file or folder of segments. `reading` has the options of `read_annotation`.
     """
     path = Path(dataset)
     for given in (dataset, features, references):
         if given is not None and not Path(given).exists():
             raise SubmodsumError(f"{given}: there is no such file or folder.")
     is_egocentric = path.is_dir() and (path / query_focused.PATTERN).is_dir()
-    of_units = segments is None or Path(segments).suffix.lower() in SEGMENT_FILES
-    if of_units and path.suffix.lower() not in h5.SUFFIXES and not is_egocentric:
-        return _read_folder(path, features, references, ReadOptions(segments=segments, **reading))
+    is_benchmark = segments is not None and public_sets_in(path)
+    if not (path.suffix.lower() in h5.SUFFIXES or is_egocentric or is_benchmark):
+        return _read_folder(path, features, references, segments, ReadOptions(**reading))
     if features or references:
         raise SubmodsumError(
             f"{path} has its own features and references. Leave out {features or references}."
         )
-    if segments is not None:
-        return _from_0_to_1([_of_benchmark(video) for video in read_dataset(path, segments)])
+    videos = read_dataset(path, segments)
     if is_egocentric:
-        return _of_egocentric(path)
-    records = h5.read_h5(path)
-    budget = usual_budget(path, records.values())
-    return _from_0_to_1([replace(_of_record(k, r), budget=budget) for k, r in records.items()])
+        return _of_egocentric(videos)
+    return _from_0_to_1(list(map(TrainingVideo.of_labels, videos)))
 
 
 def _from_0_to_1(videos: list[TrainingVideo]) -> list[TrainingVideo]:
@@ -81,18 +81,7 @@ def _from_0_to_1(videos: list[TrainingVideo]) -> list[TrainingVideo]:
     ]
 
 
-def _of_record(key: str, record: h5.VideoRecord) -> TrainingVideo:
-    features = feature_files.features_of_record(record)
-    return TrainingVideo.of_frames(features, record.user_summary, frame_scores_of(record), key)
-
-
-def _of_benchmark(video: LabelledVideo) -> TrainingVideo:
-    return TrainingVideo.of_frames(
-        video.features, video.user_summaries, video.user_scores, video.key
-    )
-
-
-def _of_egocentric(path: Path) -> list[TrainingVideo]:
+def _of_egocentric(dataset: Iterable[AnnotatedVideo]) -> list[TrainingVideo]:
     """General summaries are judged at the mean length of people's."""
 
     def training_video(entry: AnnotatedVideo) -> TrainingVideo:
@@ -100,9 +89,10 @@ def _of_egocentric(path: Path) -> list[TrainingVideo]:
         length = round(sum(len(r.values) for r in entry.references) / len(entry.references))
         length = len(annotation) * QUERY_PERCENT // 100 if entry.query else length
         references = [summary.intervals(annotation.timeline) for summary in entry.references]
-        return TrainingVideo(entry.name, None, annotation, references, budget=f"{length}units")
+        budget = f"{length}units"
+        return TrainingVideo(entry.name, None, annotation, references, budget=budget, labels=entry)
 
-    entries = [e for e in query_focused.read_query_focused(path, queries=True) if e.references]
+    entries = [e for e in dataset if e.references]
     return [
         replace(
             training_video(general),
@@ -130,10 +120,21 @@ def _with_queries(video: TrainingVideo, files: dict[str, Path]) -> TrainingVideo
 
 
 def _read_folder(
-    path: Path, features: PathLike | None, references: PathLike | None, options: ReadOptions
+    path: Path,
+    features: PathLike | None,
+    references: PathLike | None,
+    segments: PathLike | None,
+    options: ReadOptions,
 ) -> list[TrainingVideo]:
     beside = path if path.is_dir() else path.parent
-    annotations = _annotations(path, options)
+    segmenter = None if segments is None else choose_segmenter(segments)
+    is_file = segments is not None and Path(segments).is_file()
+    annotations = _annotations(path, replace(options, segments=segments) if is_file else options)
+    if annotations and segmenter and not is_file:
+        raise SubmodsumError(
+            f"The annotations in {path} have units of their own, which only a file of segments "
+            f"can change. Leave out --segments {segments}."
+        )
     tables = _given(Path(features or beside), _FEATURES, annotations)
     source = Path(references or beside)
     summaries = {} if annotations and source.is_file() else _given(source, _REFERENCES, tables)
@@ -161,9 +162,17 @@ def _read_folder(
         for file, part in ((table, rows), (summary, chosen)):
             if part is not None and name_key(part.video) in keys - own:
                 raise SubmodsumError(f"{file} is of {part.video!r}, not {name!r}. Rename it.")
+        if segmenter and rows is not None and annotation is None:
+            rows = _segmented(replace(rows, video=rows.video or name), segmenter)
         videos.append(TrainingVideo.of(name, rows, annotation, chosen or people.get(name)))
     others = {name: file for name, file in summaries.items() if name not in matched}
     return [_with_queries(video, others) for video in videos]
+
+
+def _segmented(features: Features, segmenter: Segmenter) -> Features:
+    """As if `features --segments` had made them."""
+    settings = features.settings | {"segments": segmenter.settings}
+    return replace(features, cuts=np.array(segmenter(features), int), settings=settings)
 
 
 def _annotations(path: Path, options: ReadOptions) -> dict[str, Annotation]:

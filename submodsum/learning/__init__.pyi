@@ -5,6 +5,7 @@ from .examples import Example as Example
 from .folds import Fold as Fold
 from .folds import plan_folds as plan_folds
 from .held_out import cross_validate as cross_validate
+from .held_out import evaluate_models as evaluate_models
 from .model import AnnotationMixture as AnnotationMixture
 from .model import FeatureMixture as FeatureMixture
 from .regression import with_scores as with_scores

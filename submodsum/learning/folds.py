@@ -1,10 +1,12 @@
 """Which videos a model learns from, which choose its epoch, and which judge it."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from submodsum.defaults import FOLDS
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.evaluation.datasets import Dataset, name_key
 from submodsum.evaluation.splits import Split, make_folds
@@ -14,6 +16,7 @@ SETTINGS = ("canonical", "augmented", "transfer")
 VALIDATION_SHARE = 0.2
 
 Videos = Sequence[TrainingVideo]
+log = logging.getLogger("submodsum")
 
 
 class Fold(NamedTuple):
@@ -22,8 +25,47 @@ class Fold(NamedTuple):
     test: tuple[TrainingVideo, ...] = ()
 
 
+class Plan(NamedTuple):
+    """The folds to test in, what the model that is kept learns from, and the setting's name."""
+
+    folds: list[Fold]
+    final: Fold
+    setting: str
+
+
+def plan_training(
+    datasets: Mapping[str, Videos],
+    n_folds: int | None = None,
+    splits: Sequence[Split] | None = None,
+    setting: str = "",
+    seed: int = 0,
+) -> Plan:
+    """True folds, or those of `splits`. The first of `datasets` is the one to test on."""
+    videos, *others = datasets.values()
+    extra = [video for more in others for video in more]
+    setting, folds = choose_setting(setting, extra), []
+    if splits is not None:
+        if n_folds is not None:
+            raise SubmodsumError("Give --folds or --splits, but not both.")
+        folds = folds_of_splits(splits, datasets, setting, seed)
+        setting = "transfer" if set(videos).isdisjoint(folds[0].train) else setting
+    elif n_folds == 1:
+        raise SubmodsumError(
+            "One fold leaves nothing to train on. Give 2 or more, or 0 for no test."
+        )
+    elif n_folds == 0:
+        pass
+    elif not any(len(video.references) or video.annotation for video in videos):
+        log.info("The videos have no references or annotations, so the model is not tested.")
+    elif len(videos) == 1 and setting != "transfer":
+        log.info("There is only one video, so the model is not tested.")
+    else:
+        folds = plan_folds(videos, n_folds or FOLDS, extra=extra, setting=setting, seed=seed)
+    return Plan(folds, make_fold(videos, (), extra, setting, seed), setting)
+
+
 def plan_folds(
-    videos: Videos, n_folds: int = 5, *, extra: Videos = (), setting: str = "", seed: int = 0
+    videos: Videos, n_folds: int = FOLDS, *, extra: Videos = (), setting: str = "", seed: int = 0
 ) -> list[Fold]:
     """True folds: each of `videos` is tested once, by a model that never saw it.
 

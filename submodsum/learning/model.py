@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -70,21 +71,27 @@ class MixtureModel(ABC):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class FeatureMixture(MixtureModel):
-    """Summarizes features. Without a `regressor`, they must come `with_scores`."""
+    """Summarizes features. Without a `regressor`, they must come `with_scores`.
+
+    `brevity` is that of `Task.unit_values`, which gives the importance of a unit.
+    """
 
     columns: int
+    brevity: float = 1.0
     feature_kind: str = ""
     regressor: Regressor | None = None
 
     def __post_init__(self) -> None:
         numbers = (*self.regressor.coefficients, self.regressor.intercept) if self.regressor else ()
         self._check(FEATURE_TERMS, *numbers)
+        if not 0 <= self.brevity <= 1:
+            raise SubmodsumError(f"The brevity is {self.brevity}. It runs from 0 to 1.")
         if self.regressor and len(self.regressor.coefficients) != self.columns:
             raise SubmodsumError(f"The regressor needs {self.columns} coefficients.")
 
     def __call__(self, task: Task) -> list[int]:
         features = task.need_features(f"This {self.name} model")
-        functions = terms_of_features(task, self.score(features), self.weights)
+        functions = terms_of_features(task, self.score(features), self.weights, self.brevity)
         return task.maximize(Mixture(functions.values(), self.weights.values(), len(task)))
 
     def score(self, features: Features) -> np.ndarray:
@@ -172,11 +179,13 @@ class AnnotationMixture(MixtureModel):
             )
 
 
-def terms_of_features(task: Task, scores: np.ndarray, names: Any) -> dict[str, SetFunction]:
-    """Normalized. A unit's importance is the mean of its scores, as in the benchmarks."""
-    means = task.unit_scores(scores - min(scores.min(), 0))
+def terms_of_features(
+    task: Task, scores: np.ndarray, names: Iterable[str], brevity: float
+) -> dict[str, SetFunction]:
+    """Each is divided by the best that it reaches alone."""
+    values = task.unit_values(scores - min(scores.min(), 0), brevity)
     functions = {
-        name: Modular(means) if name == "importance" else feature_terms(task, [name])[name]
+        name: Modular(values) if name == "importance" else feature_terms(task, [name])[name]
         for name in names
     }
     return {name: f.normalized(task.budget, task.costs) for name, f in functions.items()}
@@ -185,8 +194,8 @@ def terms_of_features(task: Task, scores: np.ndarray, names: Any) -> dict[str, S
 def check_features(features: Features, columns: int, kind: str, source: str) -> None:
     width = features.rows.shape[1]
     if width != columns or (kind and features.kind and kind != features.kind):
+        ours, theirs = (f" ({name})" if name else "" for name in (features.kind, kind))
         raise SubmodsumError(
-            f"{features.video or 'The video'} has {width} columns of "
-            f"{features.kind or 'features'}, but {source} {columns} of {kind or 'features'}. "
-            "Make all features in the same way."
+            f"{features.video or 'The video'} has {width} columns of features{ours}, but {source} "
+            f"{columns}{theirs}. Make all features in the same way."
         )

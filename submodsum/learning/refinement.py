@@ -26,7 +26,7 @@ def refined(
     single best lies on its edge.
     """
     centre = start / start.sum()
-    directions = min(2 * (np.count_nonzero(is_open) - 1), MOST_DIRECTIONS)
+    directions = min(2 * (int(is_open.sum()) - 1), MOST_DIRECTIONS)
     kept = directions // 2 + 1
     points, losses = centre[None], losses_of(centre[None])
     for radius in FIRST_RADIUS * SHRINKING ** np.arange(rounds):

@@ -10,11 +10,15 @@ import numpy as np
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, unknown_choice
+from submodsum.evaluation.by_annotation import Measurer
+from submodsum.evaluation.datasets import AnnotatedVideo
+from submodsum.evaluation.judging import Settings
+from submodsum.evaluation.units import unit_intervals
 from submodsum.functions.base import SetFunction
 from submodsum.learning.appeal import Appeal, Picks
+from submodsum.learning.brevity import learn_brevity
 from submodsum.learning.examples import Example
 from submodsum.learning.folds import Videos
-from submodsum.learning.held_out import agreement_with_references
 from submodsum.learning.losses import loss_weights
 from submodsum.learning.model import (
     FEATURE_TERMS,
@@ -25,7 +29,7 @@ from submodsum.learning.model import (
     terms_of_features,
 )
 from submodsum.learning.ratings import learn_ratings, with_ratings
-from submodsum.learning.regression import OWN_SCORES, fit_regressor
+from submodsum.learning.regression import FOLDS, OWN_SCORES, fit_regressor
 from submodsum.learning.videos import TrainingVideo
 from submodsum.learning.weights import learn_weights
 from submodsum.objectives.query import units_with
@@ -38,7 +42,7 @@ ON_ANNOTATIONS = ("ratings", "matching")
 MIXTURES = ("mixture", *ON_FEATURES, *ON_ANNOTATIONS)
 RATINGS_TERMS = (*RATED_DEFAULT, "representativeness")
 LEAST_VALIDATION = 3  # fewer videos would choose among the passes by chance
-FOLDS = 5
+MATCHED = 20  # references of a video, since each takes an assignment
 
 
 def train_mixture(
@@ -166,9 +170,11 @@ class _Lesson:
         """By units and by concepts together, since people may agree in either way."""
         total = 0.0
         for video in self.videos:
-            task = replace(video, features=None).task(seed=self.options["seed"])
-            measures = agreement_with_references([model(task)], video, by_concepts=True)
-            total += measures["AF1"] + measures["CM"]
+            few = replace(video, features=None, references=video.references[:MATCHED], labels=None)
+            assert isinstance(few.judged_by, AnnotatedVideo)
+            summary = unit_intervals(model(few.task(seed=self.options["seed"])), few.timeline)
+            scores = Measurer(few.judged_by, Settings(concept_matching=True)).agreement([summary])
+            total += (scores["AF1"] + scores["CM"]).item()
         return total
 
 
@@ -178,14 +184,20 @@ def _on_features(lesson: _Lesson, name: str, terms: Sequence[str]) -> MixtureMod
         regressor, scores = None, [video.cues[OWN_SCORES] for video in features]
     else:
         regressor, scores = fit_regressor(features, [v.importance for v in lesson.videos])
+    brevity = learn_brevity(lesson.videos, scores)
     is_annotated = all(video.annotation is not None for video in lesson.videos)
     learned = lesson.weights(
-        lambda number, task: terms_of_features(task, scores[number], terms),
+        lambda number, task: terms_of_features(task, scores[number], terms, brevity),
         "combined" if is_annotated and name == "visiocity-sum" else "f1",
     )
     columns, kind = features[0].rows.shape[1], features[0].kind
     return FeatureMixture(
-        name=name, columns=columns, feature_kind=kind, regressor=regressor, **learned
+        name=name,
+        columns=columns,
+        brevity=brevity,
+        feature_kind=kind,
+        regressor=regressor,
+        **learned,
     )
 
 

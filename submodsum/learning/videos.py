@@ -8,13 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from submodsum.annotations.model import Annotation
+from submodsum.annotations.units import Unit
 from submodsum.errors import SubmodsumError
+from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
 from submodsum.evaluation.selection import (
-    BENCHMARK_BUDGET,
     frame_capacity,
     keyshots_to_intervals,
     scores_to_keyshots,
@@ -22,7 +24,7 @@ from submodsum.evaluation.selection import (
 )
 from submodsum.evaluation.summary import Summary, as_summaries
 from submodsum.features import Clock, Features
-from submodsum.objectives.terms import Terms
+from submodsum.metrics.layout import chosen_before
 from submodsum.references.model import References
 from submodsum.summarizers.interface import Task
 from submodsum.timeline import Budget, Timeline
@@ -41,6 +43,7 @@ class TrainingVideo:
     `frame_scores` has a row for each person, or one for their mean, and a column for each frame.
     `budget` is the length at which its summaries are judged. `key` is its name in split files.
     `by_query` holds the same video again for each query, with the summaries made for that.
+    `labels` is its entry in a public data set. `shot_edges` are as in `Task`.
 
     >>> video = TrainingVideo("a", Features.of(np.eye(4)), references=[[[0, 2]], [[1, 2]]])
     >>> video.importance.tolist(), [units.tolist() for units in video.reference_units]
@@ -55,6 +58,8 @@ class TrainingVideo:
     budget: str = USUAL_BUDGET
     key: str = ""
     by_query: Mapping[tuple[str, ...], TrainingVideo] = field(default_factory=dict, repr=False)
+    labels: LabelledVideo | AnnotatedVideo | None = field(default=None, repr=False)
+    shot_edges: np.ndarray | None = field(default=None, repr=False)
 
     @classmethod
     def of(
@@ -76,9 +81,35 @@ class TrainingVideo:
             return video
         intervals = _intervals(references, video)
         budget = f"{replace(video, references=intervals).longest_percent}%"
-        if annotation is None and features is not None and features.cuts is not None:
-            features = _segmented(features, budget)
-        return cls(name, features, annotation, intervals, budget=budget)
+        video = replace(video, references=intervals, budget=budget)
+        has_shots = annotation is None and features is not None and features.cuts is not None
+        return video._in_clips() if has_shots else video
+
+    @classmethod
+    def of_labels(cls, labels: LabelledVideo, features: Features | None = None) -> TrainingVideo:
+        """From a video of TVSum, SumMe or an h5 file, with its own features or with these.
+
+        Without summaries, each row of scores gives one, by the benchmarks' knapsack.
+        """
+        features = labels.features if features is None else features
+        video = cls(labels.name, features, budget=labels.budget, key=labels.key)
+        if np.diff(video._edges).min() > frame_capacity(labels.budget, labels.n_frames):
+            video = replace(video._in_clips(), shot_edges=None)  # they stand in for its segments
+        lengths, summaries, scores = (
+            np.diff(video._edges),
+            labels.user_summaries,
+            labels.user_scores,
+        )
+        if summaries is None and scores is not None:
+            summaries = scores_to_keyshots(scores - min(scores.min(), 0), lengths, labels.budget)
+        if summaries is None:
+            return video
+        return replace(
+            video,
+            references=[features.clock.seconds(keyshots_to_intervals(mask)) for mask in summaries],
+            frame_scores=labels.annotators,
+            labels=replace(labels, lengths=lengths, picks=features.picks, rows=None),
+        )
 
     @classmethod
     def of_frames(
@@ -86,21 +117,22 @@ class TrainingVideo:
         features: Features,
         summaries: np.ndarray | None = None,
         frame_scores: np.ndarray | None = None,
-        key: str = "",
     ) -> TrainingVideo:
-        """From labels per frame, with a row for each person, as in TVSum and SumMe.
+        """From labels per frame, with a row for each person."""
+        labels = LabelledVideo(
+            features.video,
+            features.n_frames,
+            fps=features.fps,
+            user_summaries=summaries,
+            user_scores=frame_scores,
+        )
+        return cls.of_labels(labels, features)
 
-        Without summaries, each row of scores gives one, by the benchmarks' knapsack.
-        """
-        if _lengths(features).min() > frame_capacity(BENCHMARK_BUDGET, features.n_frames):
-            features = _segmented(features, BENCHMARK_BUDGET)
-        if summaries is None and frame_scores is not None:
-            positive = frame_scores - min(frame_scores.min(), 0)
-            summaries = scores_to_keyshots(positive, _lengths(features))
-        masks = () if summaries is None else summaries
-        intervals = [features.clock.seconds(keyshots_to_intervals(mask)) for mask in masks]
-        scores = summaries if frame_scores is None else frame_scores
-        return cls(features.video, features, None, intervals, scores, BENCHMARK_BUDGET, key)
+    def _in_clips(self) -> TrainingVideo:
+        """With the units that `summarize` would make."""
+        task = Task.of(self.need_features(), self.budget)
+        features = replace(self.need_features(), cuts=np.asarray(task.edges)[1:-1])
+        return replace(self, features=features, shot_edges=task.shot_edges)
 
     def task(self, budget: str | Budget | None = None, seed: int = 0) -> Task:
         """What a summarizer sees: the units with the features, or else with the annotation."""
@@ -109,7 +141,9 @@ class TrainingVideo:
         if self.features is None:
             task = Task(self.timeline, length, seed, annotation=self.annotation)
         else:
-            task = Task(self.timeline, length, seed, self.features, edges=self._edges)
+            task = Task(
+                self.timeline, length, seed, self.features, None, self._edges, self.shot_edges
+            )
         if task.costs.min() > task.budget:
             raise SubmodsumError(f"No unit of {self.name} fits into {length}. Raise --budget.")
         return task
@@ -133,7 +167,9 @@ class TrainingVideo:
         if self.annotation is not None:
             return self.annotation.timeline
         features = self.need_features()
-        return features.clock.timeline(_unit_starts(features))
+        return features.clock.timeline(
+            features.picks[1:] if features.cuts is None else features.cuts
+        )
 
     @property
     def longest_percent(self) -> int:
@@ -142,9 +178,19 @@ class TrainingVideo:
         return min(max(math.ceil(round(100 * longest / self.timeline.total, 6)), 1), 100)
 
     @cached_property
-    def terms(self) -> Terms | None:
-        """The annotation's terms, which remember the best that each can reach."""
-        return None if self.annotation is None else Terms(self.annotation)
+    def judged_by(self) -> LabelledVideo | AnnotatedVideo:
+        """The video as `evaluate` takes it. Without an annotation, its units are bare."""
+        if self.labels is not None:
+            return self.labels
+        timeline = self.timeline
+        if timeline.timed:
+            inside = (np.clip(reference, 0, timeline.ends[-1]) for reference in self.references)
+            references = [Summary.of(reference, "intervals") for reference in inside]
+        else:
+            references = [Summary.of(units, "units") for units in self.reference_units]
+        bare: Any = [Unit()] * len(timeline)
+        annotation = self.annotation or Annotation(self.name, timeline, (), bare)
+        return AnnotatedVideo(self.name, annotation, references)
 
     @cached_property
     def row_timeline(self) -> Timeline:
@@ -155,12 +201,12 @@ class TrainingVideo:
     @cached_property
     def unit_shares(self) -> np.ndarray:
         """How much of each unit (a column) each reference (a row) holds, from 0 to 1."""
-        return self.shares(self.timeline)
+        return self._shares(self.timeline)
 
     @cached_property
     def row_shares(self) -> np.ndarray:
         """The same for each row of the features."""
-        return self.shares(self.row_timeline).astype(np.float32)
+        return self._shares(self.row_timeline).astype(np.float32)
 
     @cached_property
     def reference_units(self) -> list[np.ndarray]:
@@ -194,15 +240,11 @@ class TrainingVideo:
         spare = np.maximum.accumulate(firsts - order).clip(max=clock.n_frames - len(order))
         return np.append(spare + order, clock.n_frames)
 
-    def shares(self, timeline: Timeline) -> np.ndarray:
+    def _shares(self, timeline: Timeline) -> np.ndarray:
         shares = np.zeros((len(self.references), len(timeline)))
         for row, reference in zip(shares, self.references, strict=True):
-            if len(reference):
-                held = np.append(0, np.diff(reference).cumsum()).repeat(2)[1:-1]
-                before, after = np.interp(
-                    [timeline.starts, timeline.ends], np.ravel(reference), held
-                )
-                row[:] = (after - before) / timeline.durations
+            before, after = chosen_before([timeline.starts, timeline.ends], np.asarray(reference))
+            row[:] = (after - before) / timeline.durations
         return shares.round(6)
 
 
@@ -211,19 +253,6 @@ def digest_of(video: Features | Annotation) -> str:
     if isinstance(video, Annotation):
         return video.digest[:16]
     return hashlib.sha256(np.ascontiguousarray(video.rows, np.float32).data).hexdigest()[:16]
-
-
-def _unit_starts(features: Features) -> np.ndarray:
-    return features.picks[1:] if features.cuts is None else features.cuts
-
-
-def _lengths(features: Features) -> np.ndarray:
-    return np.diff(_unit_starts(features), prepend=0, append=features.n_frames)
-
-
-def _segmented(features: Features, budget: str) -> Features:
-    """With the units that `summarize` would make."""
-    return replace(features, cuts=np.asarray(Task.of(features, budget).edges)[1:-1])
 
 
 def _on_timeline(features: Features, timeline: Timeline, name: str) -> Features:

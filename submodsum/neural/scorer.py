@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError
 from submodsum.features import Features
-from submodsum.learning.model import FeatureMixture
+from submodsum.learning.model import FeatureMixture, check_features
 from submodsum.learning.regression import with_scores
 from submodsum.learning.videos import digest_of
 from submodsum.neural.examples import as_tensor
@@ -38,7 +38,8 @@ class Description:
     """All but the weights. `history` starts with the untrained network, as epoch 0.
 
     `seen` has a digest of each video's features, and `budget` is the length of their summaries.
-    With a `mixture`, that chooses the summary, and takes the scores as its importance term.
+    `brevity` is that of `Task.unit_values`. With a `mixture`, that chooses the summary, and takes
+    the scores as its importance term.
     """
 
     settings: Settings
@@ -51,6 +52,7 @@ class Description:
     seen: list[str] = field(default_factory=list)
     history: list[Epoch] = field(default_factory=list)
     budget: str = "15%"
+    brevity: float = 1.0
     mixture: FeatureMixture | None = None
 
     def build(self) -> Network:
@@ -59,14 +61,8 @@ class Description:
 
     def check(self, features: Features, source: str) -> None:
         """Refuse features of another kind than those of `source`."""
-        name, (n, width) = features.video or "This video", features.rows.shape
-        kinds = features.kind, self.feature_kind
-        if width != self.n_features or (all(kinds) and kinds[0] != kinds[1]):
-            ours, theirs = (f" ({kind})" if kind else "" for kind in kinds)
-            raise SubmodsumError(
-                f"{name} has {width} features{ours}, but {source} has {self.n_features}{theirs}. "
-                "Make the features of all videos in the same way."
-            )
+        name, n = features.video or "This video", len(features)
+        check_features(features, self.n_features, self.feature_kind, source)
         if n > MAX_STEPS:
             raise SubmodsumError(
                 f"{name} has {n:,} rows, and the limit is {MAX_STEPS:,}. Sample fewer."
@@ -108,12 +104,12 @@ class NeuralScorer:
         if mixture is not None:
             return mixture(replace(task, features=with_scores(features, self.score(features))))
         with self._inferring(features) as rows:
-            return task.best_by_scores(self.network.priorities(rows))
+            return task.best_by_scores(self.network.priorities(rows), self.description.brevity)
 
     @contextmanager
     def _inferring(self, features: Features | ArrayLike) -> Iterator[torch.Tensor]:
         features = features if isinstance(features, Features) else Features.of(features)
-        self.description.check(features, "the model")
+        self.description.check(features, "the model was trained on")
         self.network.eval()
         with torch.no_grad(), threads_for(features.rows.size):
             yield as_tensor(features.rows)

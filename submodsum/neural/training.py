@@ -16,6 +16,7 @@ from torch.optim.adamw import adamw
 
 from submodsum import __version__
 from submodsum.errors import SubmodsumError
+from submodsum.learning.brevity import learn_brevity
 from submodsum.learning.folds import make_fold
 from submodsum.learning.videos import TrainingVideo, digest_of
 from submodsum.neural.examples import Example
@@ -73,7 +74,11 @@ def train_network(
         run = _Run(description, videos, validation, place)
         run.finish(checkpoints, progress)
     run.network.load_state_dict(run.best)
-    return NeuralScorer(run.network.eval(), run.description)
+    scorer, judges = NeuralScorer(run.network.eval(), run.description), validation or videos
+    if run.network.supervised:
+        scores = (scorer.score(video.need_features()) for video in judges)
+        run.description.brevity = learn_brevity(judges, scores)
+    return scorer
 
 
 def check_videos(settings: Settings, videos: Sequence[TrainingVideo]) -> Description:
@@ -82,7 +87,7 @@ def check_videos(settings: Settings, videos: Sequence[TrainingVideo]) -> Descrip
     n_features, network = videos[0].need_features().rows.shape[1], network_class(settings.network)
     description = Description(settings.fitted_to(n_features), n_features, kind, network.criterion)
     for video in videos:
-        description.check(video.need_features(), videos[0].name)
+        description.check(video.need_features(), f"{videos[0].name} has")
     if network.supervised and np.ptp(_span(videos)) == 0:
         raise SubmodsumError("All frames have the same score, so there is nothing to learn.")
     return description

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from submodsum import SubmodsumError, evaluate, metrics
+from submodsum import SubmodsumError, evaluate, example_annotation, metrics
 from submodsum.errors import SubmodsumWarning
 from submodsum.evaluation import (
     LabelledVideo,
@@ -110,3 +110,12 @@ def test_e9_several_true_windows():
     ]
     assert score.average_precision[0.5] == 0.5
     assert score.mean_average_precision == pytest.approx(0.35)
+
+
+def test_scores_that_are_all_negative_count_from_the_least():
+    marks = np.repeat([0.1, 0.9, 0.1, 0.2], [30, 15, 25, 30])
+    video = LabelledVideo("clip", 100, user_scores=marks[None], lengths=np.full(20, 5))
+    assert evaluate(np.log(marks), video, trials=20)["summary"].measures["F-mean"] == 100
+    annotation = example_annotation()
+    result = evaluate(annotation.ratings - 20, annotation, trials=20)
+    assert result["summary"].measures["IMP"] > 90

@@ -4,6 +4,7 @@ import numpy as np
 
 from submodsum.evaluation import scores_to_keyshots
 from submodsum.io.h5 import VideoRecord, segments_between, write_h5
+from submodsum.learning import evaluate_models
 
 STRIDE = 15
 
@@ -30,3 +31,8 @@ def planted_records(n_videos=15, n_steps=60, n_features=32, seed=0):
 def write_planted(path, **sizes):
     write_h5(planted_records(**sizes), path)
     return path
+
+
+def judge(model, video):
+    """The figures of one model on one video."""
+    return evaluate_models({"model": [model]}, [[video]], trials=20)["model"].measures

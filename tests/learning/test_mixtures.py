@@ -1,20 +1,23 @@
 import json
 import warnings
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 import submodsum as ss
 from recipes.simulation import simulate_videos, write_videos
-from submodsum.features import Features
+from submodsum.features import Clock, Features
 from submodsum.io.features import write_features
 from submodsum.learning import AnnotationMixture, TrainingVideo
 from submodsum.learning.appeal import Appeal, Picks
-from submodsum.learning.held_out import agreement_with_references, judge
 from submodsum.learning.ratings import learn_ratings
 from submodsum.learning.regression import fit_regressor
+from submodsum.metrics import f1_table
 from submodsum.objectives.query import units_with
+from submodsum.timeline import Timeline
+from tests.learning.planted import judge
 
 TASTE = {"importance": 0.6, "time_diversity": 0.4}
 pytestmark = pytest.mark.filterwarnings("ignore::submodsum.errors.SubmodsumWarning")
@@ -98,17 +101,17 @@ def test_gen_gt_takes_on_the_taste_of_a_few_summaries(run, folder, videos, refer
     stored = json.loads((folder / trained["output"]).read_text())
     assert stored["normalization"] == "best_at_budget" and stored["weights"] == trained["weights"]
 
-    people = TrainingVideo.of("new", None, videos[4].annotation, references[4])
+    annotation, people = videos[4].annotation, [reference.units for reference in references[4]]
     arguments = "gen-gt", "new/video_5.json", "-n", 3, "--budget", "8%", "--json"
     plain, tasteful = (
         printed(run(*arguments)),
         printed(run(*arguments, "--model", trained["output"])),
     )
     before, after = (
-        agreement_with_references([r["units"] for r in made["references"]], people, False)["AF1"]
+        f1_table([r["units"] for r in made["references"]], people, annotation.timeline.durations)
         for made in (plain, tasteful)
     )
-    assert after > max(2 * before, 35)
+    assert after.mean() > max(2 * before.mean(), 0.35)
     assert tasteful["settings"]["model"] == ss.read_model(trained["output"]).identity
 
     assert run("gen-gt", "new", "-n", 3, "--model", trained["output"], "-o", "all").exit_code == 0
@@ -125,7 +128,8 @@ def test_a_mixture_on_features_beats_random_and_summarizes_a_new_file(run, folde
         run("train", "data", "--folds", 2, "--workers", 1, "-o", "data/m.json", "--json")
     )
     assert trained["preset"] == "visiocity-sum" and len(trained["training"]["loss"]) == 4
-    assert trained["held_out"]["model"]["AF1"] > 2 * trained["held_out"]["random"]["AF1"]
+    ours, random, *_ = trained["held_out"]["rows"]
+    assert ours["measures"]["AF1"] > 2 * random["measures"]["AF1"]
     assert len(ss.read_training_videos("data")) == 4  # the model is not taken for an annotation
 
     summary = printed(run("summarize", "new/video_5.npz", "--model", "data/m.json", "--json"))
@@ -142,6 +146,43 @@ def test_a_mixture_on_features_beats_random_and_summarizes_a_new_file(run, folde
     ]:
         result = run(*arguments, "--model", "data/m.json")
         assert result.exit_code and message in result.output
+
+
+def with_unequal_shots(video, rng):
+    """Shots of about 1.3 s, so that `summarize` splits the longer ones into the shortest clips."""
+    frames = rng.integers(7, 21, len(video.annotation))
+    ends, picks = frames.cumsum(), np.arange(frames.sum())
+    rows = video.features.rows[ends.searchsorted(picks, "right")]
+    features = Features(rows, picks, Clock(len(picks), Fraction(10)), ends[:-1])
+    return replace(video.annotation, timeline=Timeline.from_durations(frames / 10)), features
+
+
+def test_short_clips_train_as_well_without_their_annotations():
+    rng, both, alone = np.random.default_rng(0), [], []
+    for video in simulate_videos(12, 5, seed=1, noise=0.3):
+        annotation, features = with_unequal_shots(video, rng)
+        made = ss.generate_references(annotation, 3, "5%", weights=TASTE)
+        both.append(TrainingVideo.of(annotation.video, features, annotation, made))
+        alone.append(TrainingVideo.of(annotation.video, features, None, made))
+    scores = []
+    for videos in (both, alone, [replace(video, shot_edges=None) for video in alone]):
+        model = ss.train_mixture(videos[:4], terms=["importance"], loss="f1", workers=1)
+        scores.append(np.mean([judge(model, video)["AF1"] for video in videos[4:]]))
+    assert scores[1] > 0.85 * scores[0] > scores[2]  # the last takes each clip for a shot
+
+
+def test_people_who_take_long_shots_get_long_shots():
+    rng, videos = np.random.default_rng(0), []
+    for number in range(3):
+        lengths = rng.permutation([20] * 4 + [2] * 60)
+        appeal = np.where(lengths > 2, 1, rng.random(len(lengths)) * 0.8).repeat(lengths)
+        features = replace(Features.of(appeal), cuts=lengths.cumsum()[:-1])
+        long = np.flatnonzero(lengths > 2)[:, None] + [0, 1]
+        liked = np.append(0, lengths.cumsum())[long].astype(float)
+        videos.append(TrainingVideo(str(number), features, None, [liked], budget="40%"))
+    model = ss.train_mixture(videos[:2], terms=["importance"], workers=1)
+    assert model.brevity == 0 and judge(model, videos[2])["AF1"] == 100
+    assert judge(replace(model, brevity=1), videos[2])["AF1"] < 50
 
 
 def test_own_scores_stand_in_for_the_regressor(run, folder, videos):
@@ -167,8 +208,9 @@ def test_summaries_for_queries_teach_the_matching_model(run, folder, videos):
         run("train", "data", "--model", "matching", "--folds", 2, "-o", "m.json", "--json")
     )
     assert trained["training"]["queries"] == 8
-    for measure in ("CM", "query_CM"):
-        assert trained["held_out"]["model"][measure] > trained["held_out"]["random"][measure]
+    for test, measure in (("held_out", "AF1"), ("held_out_queries", "CM")):
+        ours, random, *_ = trained[test]["rows"]
+        assert ours["measures"][measure] > random["measures"][measure]
     arguments = "summarize", "new/video_5.json", "--model", "m.json", "--json"
     hits = units_with(["place 3", "climax"], videos[4].annotation)
     plain, focused = (
@@ -183,7 +225,7 @@ def test_general_summaries_of_egocentric_videos_agree_with_people(shared):
     scores = []
     for video in videos:
         model = ss.train_mixture([other for other in videos if other is not video], "matching")
-        scores.append(agreement_with_references([model(video.task())], video, True)["CM"])
+        scores.append(judge(model, video)["CM"])
     assert np.mean(scores) >= 55
 
 

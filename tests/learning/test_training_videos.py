@@ -1,4 +1,7 @@
+import json
+from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,15 +12,14 @@ from submodsum.evaluation import Split, scores_to_keyshots, spread_scores
 from submodsum.features import Clock, Features
 from submodsum.io.annotations.native import write_annotation
 from submodsum.io.datasets import read_splits
-from submodsum.io.features import write_features
+from submodsum.io.features import features_of_record, write_features
 from submodsum.io.h5 import VideoRecord, write_h5
 from submodsum.io.training import read_training_videos
-from submodsum.learning import TrainingVideo, cross_validate, plan_folds
+from submodsum.learning import TrainingVideo, cross_validate, evaluate_models, plan_folds
 from submodsum.learning.folds import folds_of_splits
-from submodsum.learning.held_out import baselines, judge
 from submodsum.metrics import f_score, human_f_score
 from submodsum.references.model import Reference, References
-from tests.learning.planted import planted_records, write_planted
+from tests.learning.planted import judge, planted_records, write_planted
 
 pytest.importorskip("h5py")
 
@@ -90,23 +92,62 @@ def test_held_out_measures_are_those_of_the_benchmark_protocol(tmp_path):
         scores = FirstFeature().score(video.features)
         frames = spread_scores(scores, record.picks, record.n_frames)
         expected = f_score(scores_to_keyshots(frames, record.n_frame_per_seg), record.user_summary)
-        measures = judge(FirstFeature(), video)
-        assert (measures["AF1"], measures["MF1"]) == pytest.approx(100 * np.array(expected[:2]))
-        assert measures["kendall_tau"] == pytest.approx(kendalltau(scores, record.gtscore)[0])
-        people = human_f_score(record.user_summary)
-        assert baselines(video)["references"]["AF1"] == pytest.approx(100 * people.mean)
+        result = evaluate_models({"ours": [FirstFeature()]}, [[video]], trials=20)
+        measures, people = result["ours"].measures, human_f_score(record.user_summary)
+        assert [measures["F-mean"], measures["F-max"]] == pytest.approx(
+            100 * np.array(expected[:2])
+        )
+        assert measures["tau"] == pytest.approx(kendalltau(scores, record.gtscore)[0])
+        assert result["references"].measures["F-mean"] == pytest.approx(100 * people.mean)
+
+
+def test_training_and_evaluate_give_the_same_table(tmp_path):
+    videos = read_training_videos(path := write_planted(tmp_path / "d.h5", n_videos=4))
+    held_out = cross_validate(lambda _: FirstFeature(), plan_folds(videos, 2), name="ours")
+    scores = {video.name: FirstFeature().score(video.features) for video in videos}
+    evaluated = ss.evaluate({"ours": scores}, ss.read_dataset(path))
+    for ours, theirs in zip(held_out.evaluation.rows, evaluated.rows, strict=True):
+        assert (ours.name, ours.measures) == (theirs.name, pytest.approx(theirs.measures))
+
+
+def test_a_video_counts_as_often_as_it_is_tested(tmp_path):
+    videos = read_training_videos(write_planted(tmp_path / "d.h5", n_videos=2))
+    videos = [
+        replace(v, name=n, labels=replace(v.labels, name=n))
+        for v in videos
+        for n in [f"a/{v.name}"]
+    ]
+    result = evaluate_models({"ours": [FirstFeature()] * 2}, [videos, videos[:1]], trials=20)
+    first, second = (judge(FirstFeature(), video)["tau"] for video in videos)
+    assert result["ours"].measures["tau"] == pytest.approx((2 * first + second) / 3)
+
+
+@pytest.mark.parametrize("segments", ["uniform", "KTS", "cuts.json"])
+def test_segments_are_a_method_or_a_file(run, tmp_path, monkeypatch, segments):
+    monkeypatch.chdir(tmp_path)
+    write_planted("d.h5", n_videos=1)
+    [record] = planted_records(n_videos=1)
+    Path("folder").mkdir()
+    write_features(features_of_record(replace(record, name="video_1")), "folder/video_1.npz")
+    method = "superframes" if segments == "cuts.json" else segments
+    run("segment", "folder/video_1.npz", "--segments", method, "-o", "cuts.json")
+    cuts = json.loads(Path("cuts.json").read_text())["cuts"]
+    for dataset in ("d.h5", "folder"):
+        [video] = read_training_videos(dataset, segments=segments)
+        assert video.features.cuts.tolist() == cuts
+    assert ss.read_dataset("d.h5", segments, features=False).videos[0].cuts.tolist() == cuts
 
 
 def test_the_learner_never_gets_the_test_videos(tmp_path):
     videos, given = read_training_videos(write_planted(tmp_path / "d.h5", n_videos=5)), []
 
-    def learn(fold, progress):
+    def learn(fold):
         given.append({video.name for part in fold for video in part})
         return FirstFeature()
 
-    held_out = cross_validate(learn, plan_folds(videos))
-    assert all(test["video"] not in given[test["fold"]] for test in held_out.tests)
-    assert abs(held_out.means("random")["kendall_tau"]) < 0.05
+    cross_validate(learn, folds := plan_folds(videos))
+    for fold, names in zip(folds, given, strict=True):
+        assert names == {video.name for video in videos if video not in fold.test}
 
 
 def test_segments_that_never_fit_are_split(tmp_path):
@@ -114,7 +155,7 @@ def test_segments_that_never_fit_are_split(tmp_path):
     record = VideoRecord(100, features=rows, segments=segments, gtscore=rows[:, 0])
     write_h5([record], tmp_path / "d.h5")
     [video] = read_training_videos(tmp_path / "d.h5")
-    assert judge(FirstFeature(), video)["AF1"] > 0
+    assert judge(FirstFeature(), video)["F-mean"] > 0
 
 
 @pytest.fixture

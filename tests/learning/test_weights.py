@@ -30,21 +30,22 @@ def mixture(terms, weights):
     return sum(weight * terms[name] for name, weight in weights.items())
 
 
-def planted_examples(rng, weights, count):
+def planted_examples(rng, weights, count, method="auto"):
     problems = [terms_of(rng) for _ in range(count)]
-    return [ss.Example(t, [ss.maximize(mixture(t, weights), SIZE).items], SIZE) for t in problems]
+    chosen = [ss.maximize(mixture(t, weights), SIZE, method=method).items for t in problems]
+    return [ss.Example(t, [items], SIZE) for t, items in zip(problems, chosen, strict=True)]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_planted_weights_are_recovered_from_twelve_problems(seed):
+@pytest.mark.parametrize(("seed", "method"), [(0, "auto"), (1, "greedy")])
+def test_planted_weights_are_recovered_from_twelve_problems(seed, method):
     rng = np.random.default_rng(seed)
     planted = dict(zip(["coverage", "score", "variety"], rng.dirichlet([3] * 3), strict=True))
-    learned = ss.learn_weights(planted_examples(rng, planted, 12), workers=1).weights
+    learned = ss.learn_weights(planted_examples(rng, planted, 12, method), workers=1).weights
     assert learned == pytest.approx(planted | {"noise": 0}, abs=0.1)
     shares, overlaps = [], []
-    for example in planted_examples(rng, planted, 20):
+    for example in planted_examples(rng, planted, 20, method):
         truth, [reference] = mixture(example.terms, planted), example.references
-        chosen = ss.maximize(mixture(example.terms, learned), SIZE).items
+        chosen = ss.maximize(mixture(example.terms, learned), SIZE, method=method).items
         shares.append(truth(chosen) / truth(reference))
         overlaps.append(np.isin(chosen, reference).mean())
     assert np.mean(shares) >= 0.99 and np.mean(overlaps) >= 0.85

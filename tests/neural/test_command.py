@@ -20,8 +20,10 @@ def test_default_settings_rank_held_out_videos(run, name, tmp_path):
     result = run("train", write_planted("smooth.h5"), "--model", name, "--epochs", 20, "--json")
     document = json.loads(result.stdout)
     assert document["kendall_tau"] >= 0.5
-    assert abs(document["held_out"]["random"]["kendall_tau"]) < 0.05
-    assert len(document["tests"]) == document["n_tested"] == 15
+    ours, random, *_ = document["held_out"]["rows"]
+    assert ours["measures"]["tau"] == document["kendall_tau"]
+    assert abs(random["measures"]["tau"]) < 0.05
+    assert len(ours["per_video"]) == document["n_tested"] == 15
     assert {path.name for path in tmp_path.iterdir()} == {"smooth.h5", document["output"]}
 
 
@@ -31,7 +33,7 @@ def test_with_one_split_the_saved_model_has_not_seen_its_test_videos(run, small_
     result = run(
         "train", small_h5, "--model", "VASNet", "--epochs", 1, "--splits", "s.json", "-o", "m"
     )
-    assert "1 tests of 1 of the 5 videos" in result.stdout and "random" in result.stdout
+    assert "Tested 1 of the 5 videos" in result.stdout and "random" in result.stdout
     record = read_network("m").description
     assert sorted(record.trained_on + record.validated_on) == split["train_keys"]
 
@@ -85,7 +87,9 @@ def test_a_model_trains_on_generated_references_and_summarizes_a_new_video(run, 
     assert run("gen-gt", "known", "-n", 3, "--budget", "10%", "--workers", 1).exit_code == 0
     options = [*options, "--references", "references", "--epochs", 2, "--folds", 2, "-o", "m"]
     document = json.loads(run("train", "known", *options, "--json").stdout)
-    assert {"AF1", "MF1", "IMP", "DT", "DC", "DSi"} <= set(document["held_out"]["model"])
+    assert {"AF1", "MF1", "IMP", "DT", "DC", "DSi"} <= set(
+        document["held_out"]["rows"][0]["measures"]
+    )
     assert ("weights" in document) == ("--scores" in options)
 
     assert run("summarize", "new/video_4.npz", "--model", "m", "-o", "s.json").exit_code == 0

@@ -105,5 +105,5 @@ def test_other_files_are_refused_and_no_pickle_is_loaded(model):
 
 
 def test_a_model_refuses_features_of_another_size(model):
-    with pytest.raises(SubmodsumError, match="has 3 features, but the model has 6"):
+    with pytest.raises(SubmodsumError, match=r"has 3 columns .* trained on 6"):
         read_network(model).score(np.ones((9, 3)))

@@ -9,10 +9,10 @@ import torch
 from submodsum import SubmodsumError
 from submodsum.features import Features
 from submodsum.learning import TrainingVideo
-from submodsum.learning.held_out import judge
 from submodsum.neural import train_network
 from submodsum.neural.examples import Example
 from submodsum.neural.settings import NETWORKS
+from tests.learning.planted import judge
 
 SMALL = {"width": 16, "learning_rate": 0.02}
 
@@ -55,7 +55,7 @@ def test_sum_gan_learns_to_rebuild_videos_from_a_part_of_them(name):
 @pytest.mark.parametrize("name", ["dpplstm", "dr-dsn-sup", "sum-gan-sup"])
 def test_the_other_supervised_networks_rank_an_unseen_video(name, videos):
     scorer = train_network(name, videos[1:], [], epochs=8, **SMALL)
-    assert judge(scorer, videos[0])["kendall_tau"] > 0.3
+    assert judge(scorer, videos[0])["tau"] > 0.3
 
 
 def test_dpplstm_learns_which_rows_stand_in_for_each_other():
@@ -124,7 +124,7 @@ def test_videos_that_do_not_fit_are_refused(videos):
     bare = TrainingVideo("bare", Features.of(np.ones((9, 6))))
     with pytest.raises(SubmodsumError, match="bare has no references"):
         train_network("vslstm", [*videos, bare])
-    with pytest.raises(SubmodsumError, match="has 7 features, but video_1 has 6"):
+    with pytest.raises(SubmodsumError, match="has 7 columns of features, but video_1 has 6"):
         train_network("dr-dsn", [*videos, TrainingVideo("x", Features.of(np.ones((9, 7))))], [])
     with pytest.raises(SubmodsumError, match="limit is 100,000"):
         train_network("dr-dsn", [TrainingVideo("x", Features.of(np.ones((100_001, 1))))])

@@ -1,20 +1,14 @@
 """`submodsum evaluate`"""
 
-import shutil
-import sys
-import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from submodsum.cli.judging import PATH, check_new_output, judging_options
+from submodsum.cli.judging import PATH, check_new_output, judging_options, print_evaluation
 from submodsum.cli.options import FILE, json_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options_but_segments
-from submodsum.cli.terminal import note, print_json, print_table, progress_bar
-
-if TYPE_CHECKING:
-    from submodsum.evaluation.result import Evaluation
+from submodsum.cli.terminal import note, print_json, progress_bar
 
 SEGMENTATIONS = ("uniform", "one-peak", "two-peak", "shuffled")
 
@@ -26,9 +20,9 @@ SEGMENTATIONS = ("uniform", "one-peak", "two-peak", "shuffled")
 @click.option("--dataset", type=PATH, help="TVSum, SumMe, h5, UT Egocentric or QVHighlights.")
 @click.option(
     "--segments",
-    help=f"A file of segments. For --dataset: an h5 file, a folder of shots, or "
-    f"{', '.join(SEGMENTATIONS)}.  "
-    "[default: its own, or uniform]",
+    metavar="METHOD|FILE",
+    help=f"A file of segments. For --dataset also {', '.join(SEGMENTATIONS)}, a method of "
+    "`segment`, an h5 file or a folder of shots.  [default: its own, or uniform]",
 )
 @click.option("--splits", type=FILE, help="Count each video as often as these splits test it.")
 @click.option("-o", "--output", type=FILE, help="Also write .json, .csv, .tsv, .xlsx or .tex.")
@@ -68,9 +62,9 @@ def command(
         annotation, dataset = None, annotation
     if (annotation is None) == (dataset is None):
         raise click.UsageError("Say what to judge by: give either --annotation or --dataset.")
-    if (dataset and references) or (annotation and segments in SEGMENTATIONS):
+    if (dataset and references) or (annotation and segments and not Path(segments).is_file()):
         raise click.UsageError(
-            "--references goes with --annotation, and a method for --segments with --dataset."
+            "--references goes with --annotation, whose --segments can only be a file."
         )
     shots = None if segments is None or segments in SEGMENTATIONS else Path(segments)
     if output is not None:
@@ -90,7 +84,7 @@ def command(
         result = evaluate(
             None if is_own else read_methods(summaries, videos, **parsing),
             videos,
-            segmentation=None if shots else segments,
+            segments=None if shots else segments,
             splits=None if splits is None else read_splits(splits),
             workers=workers,
             progress=progress,
@@ -102,26 +96,4 @@ def command(
     if as_json:
         print_json(result.to_dict(per_video))
     else:
-        _print(result)
-
-
-def _print(result: "Evaluation") -> None:
-    """A table too wide for the terminal goes on below, since folded figures cannot be read."""
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 1000
-    header, rows = result.table()
-    columns = list(zip(header, *rows, strict=True))
-    sizes = [
-        3 + max(len(line) for cell in column for line in cell.split("\n")) for column in columns
-    ]
-    parts = [[0]]
-    for index in range(1, len(columns)):
-        if len(parts[-1]) > 1 and sum(sizes[k] for k in (*parts[-1], index)) > width:
-            parts.append([0])
-        parts[-1].append(index)
-    for part in parts:
-        print_table([header[k] for k in part], ([row[k] for k in part] for row in rows))
-        click.echo()
-    stars = not all(beats for row in result.rows for beats in row.beats_random.values())
-    for line in ["* does not beat random"] * stars + result.verdicts:
-        click.echo(line)
-    click.echo(f"\n{textwrap.fill(f'Protocol: {result.protocol}', min(width, 100))}")
+        print_evaluation(result)

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from submodsum.cli.generating import parse_names, parse_weights
+from submodsum.cli.judging import print_evaluation
 from submodsum.cli.options import FILE, json_option, seed_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.terminal import note, print_json, progress_bar
-from submodsum.errors import SubmodsumError, unknown_choice
+from submodsum.defaults import FOLDS
+from submodsum.errors import SubmodsumError
 
 if TYPE_CHECKING:
-    from submodsum.cli.trainers import Trainer
-    from submodsum.learning.folds import Fold, Videos
+    from submodsum.learning.folds import Fold
+    from submodsum.learning.held_out import HeldOut
 
 PATH = click.Path(path_type=Path)
-FOLDS = 5
-_OF_MIXTURES = ("loss", "terms", "scores")
-_OF_NETWORKS = ("width", "learning_rate", "device")
 
 
 def _loss(context: click.Context, option: click.Parameter, text: str | None) -> Any:
@@ -44,7 +44,10 @@ def _loss(context: click.Context, option: click.Parameter, text: str | None) -> 
 @click.option("--features", type=PATH, help="The feature file, or a folder with one per video.")
 @click.option("--references", type=PATH, help="What gen-gt wrote, or people's summaries.")
 @click.option(
-    "--segments", type=PATH, help="Shots or an h5 file, with features for TVSum or SumMe."
+    "--segments",
+    metavar="METHOD|FILE",
+    help="A method of `segment`, or a file or folder of segments. TVSum and SumMe need an h5 file "
+    "or a folder of shots, which have features too.  [default: the videos' own]",
 )
 @click.option(
     "--against",
@@ -94,7 +97,7 @@ def command(
     output: Path | None,
     features: Path | None,
     references: Path | None,
-    segments: Path | None,
+    segments: str | None,
     folds: int | None,
     splits: Path | None,
     extra: tuple[Path, ...],
@@ -110,18 +113,19 @@ def command(
     DATASET is an h5 file, or a folder of annotations or feature files with their references.
     After an interruption, the same command goes on from where a network had got to.
     """
-    from submodsum.cli.held_out import held_out_document, print_held_out
+    from submodsum.cli.trainers import choose_trainer
+    from submodsum.io.datasets.splits import read_splits
     from submodsum.io.files import check_output
     from submodsum.io.models import is_model
     from submodsum.io.training import read_training_videos
-    from submodsum.learning.folds import choose_setting, make_fold
+    from submodsum.learning.folds import plan_training
     from submodsum.learning.held_out import cross_validate
     from submodsum.timeline import Budget
 
     if budget is not None:
         Budget.parse(budget)
     given = {name: value for name, value in options.items() if value is not None}
-    trainer = _trainer(model, seed=seed, **given)
+    trainer = choose_trainer(model, seed=seed, **given)
     output = output or Path(f"{dataset.resolve().stem}-{trainer.name}{trainer.suffix}")
     check_output(
         output, [dataset, segments, splits, options["scores"], *extra, *reading_files(reading)]
@@ -129,98 +133,65 @@ def command(
     if output.exists() and output.stat().st_size and not is_model(output):
         raise SubmodsumError(f"{output} is not a model, and stays as it is. Name another output.")
 
-    videos = read_training_videos(
-        dataset, features=features, references=references, segments=segments, **reading
-    )
-    videos = list(trainer.adapt(videos))
+    parts: dict[str, Any] = {"features": features, "references": references, "segments": segments}
+    videos = trainer.adapt(read_training_videos(dataset, **parts, **reading))
     datasets = {dataset.resolve().stem: videos}
     for path in extra:
-        name = path.resolve().stem
-        datasets[str(path) if name in datasets else name] = list(
-            trainer.adapt(read_training_videos(path, **reading))
-        )
-    others = [video for more in list(datasets.values())[1:] for video in more]
-    setting = choose_setting(setting or "", others)
-    plan = _plan(datasets, others, folds, splits, setting, seed)
-    if any(trainer.has_seen(video) for fold in plan for video in fold.test):
+        name = str(path) if path.resolve().stem in datasets else path.resolve().stem
+        datasets[name] = trainer.adapt(read_training_videos(path, **reading))
+    listed = None if splits is None else read_splits(splits)
+    tests, final, setting = plan_training(datasets, folds, listed, setting or "", seed)
+    if any(trainer.has_seen(video) for fold in tests for video in fold.test):
         note(
             "The network of --scores has learned from these videos, so the model is not tested. "
             "For a test, give the network's name, as in --scores vasnet."
         )
-        plan = []
-    if plan and set(videos).isdisjoint(plan[0].train):  # as a split file may have it
-        setting = "transfer"
-    trainer.prepare(videos + others, output)
+        tests = []
+    trainer.prepare([video for videos in datasets.values() for video in videos], output)
+    titles = chain((f"Fold {k + 1} of {len(tests)}" for k in range(len(tests))), ["Final model"])
 
-    def learn(fold: Fold, title: str) -> Any:
-        with progress_bar(title) as progress:
+    def learn(fold: Fold) -> Any:
+        with progress_bar(title := next(titles)) as progress:
             learned = trainer.learn(fold, progress)
         note(f"{title}: {trainer.outcome(learned)}")
         return learned
 
-    titles = (f"Fold {number} of {len(plan)}" for number in range(1, len(plan) + 1))
-    held_out = cross_validate(lambda fold, _: learn(fold, next(titles)), plan, budget, seed)
-    if len(plan) == 1:  # whoever fixes the test videos wants the model that has not seen them
-        final = held_out.models[0]
-    else:
-        final = learn(make_fold(videos, (), others, setting, seed), "Final model")
-    trainer.write(final, output)
+    held_out = None
+    if tests:
+        workers = options["workers"]
+        held_out = cross_validate(learn, tests, budget, seed, name=trainer.name, workers=workers)
+    # Whoever fixes the test videos wants the model that has not seen them.
+    kept = held_out.models[0] if held_out and len(tests) == 1 else learn(final)
+    trainer.write(kept, output)
 
     document: dict[str, Any] = {"model": trainer.name, "output": str(output), "setting": setting}
-    document |= held_out_document(held_out, plan, videos, budget) | trainer.document(final)
+    document |= {"n_videos": len(videos)} | _tests_document(held_out, tests)
     if as_json:
-        print_json(document)
-    else:
-        print_held_out(document)
-        click.echo(f"Wrote {trainer.name} to {output}.")
-
-
-def _trainer(model: str, workers: int | None = None, **options: Any) -> Trainer:
-    from submodsum.cli.mixture_trainer import MixtureTrainer
-    from submodsum.cli.trainers import NetworkMixtureTrainer, NetworkTrainer
-    from submodsum.learning.training import MIXTURES
-    from submodsum.neural.settings import NETWORKS, network_name
-
-    network, name = network_name(model), model.lower().replace("_", "-")
-    if not network and name not in MIXTURES:
-        raise unknown_choice("model", model, [*MIXTURES, *NETWORKS])
-    scores = options.get("scores")
-    if not network and scores and not scores.exists() and (scorer := network_name(str(scores))):
-        del options["scores"]
-        return NetworkMixtureTrainer(name, scorer, workers, **options)
-    for option in options.keys() & (_OF_MIXTURES if network else _OF_NETWORKS):
-        raise click.UsageError(f"--{option.replace('_', '-')} does not go with --model {model}.")
-    if network:
-        return NetworkTrainer(network, **options)
-    return MixtureTrainer(name, workers=workers, **options)
-
-
-def _plan(
-    datasets: dict[str, Any],
-    others: Videos,
-    folds: int | None,
-    splits: Path | None,
-    setting: str,
-    seed: int,
-) -> list[Fold]:
-    from submodsum.io.datasets.splits import read_splits
-    from submodsum.learning.folds import folds_of_splits, plan_folds
-
-    videos = next(iter(datasets.values()))
-    if splits is not None:
-        if folds is not None:
-            raise SubmodsumError("Give --folds or --splits, but not both.")
-        return folds_of_splits(read_splits(splits), datasets, setting, seed)
-    if folds == 1:
-        raise SubmodsumError(
-            "One fold leaves nothing to train on. Give 2 or more, or 0 for no test."
+        print_json(document | trainer.document(kept))
+        return
+    if held_out:
+        click.echo(
+            f"Tested {document['n_tested']} of the {len(videos)} videos, in {len(tests)} "
+            f"fold{'s' * (len(tests) != 1)} ({setting}):"
         )
-    if folds == 0:
-        return []
-    if not any(len(video.references) or video.annotation for video in videos):
-        note("The videos have no references or annotations, so the model is not tested.")
-        return []
-    if len(videos) == 1 and setting != "transfer":
-        note("There is only one video, so the model is not tested.")
-        return []
-    return plan_folds(videos, folds or FOLDS, extra=others, setting=setting, seed=seed)
+        print_evaluation(held_out.evaluation)
+        if held_out.for_queries:
+            click.echo("\nFor queries:")
+            print_evaluation(held_out.for_queries)
+    click.echo(f"Wrote {trainer.name} to {output}.")
+
+
+def _tests_document(held_out: HeldOut | None, folds: list[Fold]) -> dict[str, Any]:
+    general, for_queries = (held_out.evaluation, held_out.for_queries) if held_out else (None, None)
+    measures = general.rows[0].measures if general else {}
+    return {
+        "n_tested": len(general.videos) if general else 0,
+        "kendall_tau": measures.get("tau"),
+        "spearman_rho": measures.get("rho"),
+        "held_out": general and general.to_dict(per_video=True),
+        "held_out_queries": for_queries and for_queries.to_dict(per_video=True),
+        "folds": [
+            {part: [video.name for video in members] for part, members in fold._asdict().items()}
+            for fold in folds
+        ],
+    }

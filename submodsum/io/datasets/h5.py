@@ -18,18 +18,18 @@ SHORT_PERCENT = 7  # generated references up to this long are not judged at 15%
 def read_h5_dataset(path: PathLike, *, features: bool = True) -> Dataset[LabelledVideo]:
     """Frames that lie between the stored segments become segments too."""
     records = read_h5(path, features=features)
-    shared = {"budget": usual_budget(path, records.values()), "by_people": not is_ours(path)}
+    shared = {"budget": _usual_budget(path, records.values()), "by_people": not is_ours(path)}
     return Dataset(Path(path).name, (_video(k, record, **shared) for k, record in records.items()))
 
 
-def usual_budget(path: PathLike, records: Iterable[VideoRecord]) -> str:
+def _usual_budget(path: PathLike, records: Iterable[VideoRecord]) -> str:
     """That of the benchmarks, unless the file holds our own, shorter references."""
     shares = [1 if r.user_summary is None else r.user_summary.mean(axis=1).max() for r in records]
     percent = max(math.ceil(100 * max(shares) - 0.1), 1)  # whole frames add a little
     return f"{percent}%" if percent <= SHORT_PERCENT and is_ours(path) else BENCHMARK_BUDGET
 
 
-def frame_scores_of(record: VideoRecord) -> np.ndarray | None:
+def _frame_scores(record: VideoRecord) -> np.ndarray | None:
     """One row: `gtscore`, or else `gtsummary` where there are no people's summaries."""
     labels = record.gtscore
     if labels is None and record.user_summary is None:
@@ -49,10 +49,9 @@ def _video(key: str, record: VideoRecord, **shared: Any) -> LabelledVideo:
         key,
         record.fps,
         user_summaries=record.user_summary,
-        user_scores=frame_scores_of(record) if record.user_summary is None else None,
+        user_scores=_frame_scores(record),
         lengths=None if segments is None else np.diff(np.union1d(segments, [0, n])),
         picks=record.picks,
         rows=record.features,
-        gtscore=record.gtscore,
         **shared,
     )

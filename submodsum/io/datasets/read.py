@@ -19,9 +19,11 @@ def read_dataset(
 ) -> Dataset[Any]:
     """Read TVSum, SumMe, an h5 file, the query-focused data or QVHighlights.
 
-    `segments` is an h5 file or a folder of shots, which gives TVSum or SumMe segments and features.
+    `segments` cuts those with labels per frame: see `with_segments`. Without `features`, they are
+    read only if a method has to find the segments.
     """
-    dataset = _read(Path(path), features)
+    by_method = segments is not None and not Path(segments).exists()
+    dataset = _read(Path(path), features or by_method)
     if segments is None:
         return dataset
     if not all(isinstance(video, LabelledVideo) for video in dataset):
@@ -29,11 +31,7 @@ def read_dataset(
     return with_segments(dataset, segments, features=features)
 
 
-def _read(path: Path, features: bool) -> Dataset[Any]:
-    if path.suffix.lower() in SUFFIXES:
-        return read_h5_dataset(path, features=features)
-    if path.suffix.lower() == ".jsonl":
-        return qvhighlights.read_qvhighlights(path)
+def public_sets_in(path: Path) -> list[str]:
     has_tvsum = find(path, tvsum.PATTERN)
     found = {
         "TVSum": has_tvsum,
@@ -41,7 +39,15 @@ def _read(path: Path, features: bool) -> Dataset[Any]:
         "the query-focused data": find(path, query_focused.PATTERN),
         "QVHighlights": find(path, qvhighlights.PATTERN),
     }
-    match [name for name, files in found.items() if files]:
+    return [name for name, files in found.items() if files]
+
+
+def _read(path: Path, features: bool) -> Dataset[Any]:
+    if path.suffix.lower() in SUFFIXES:
+        return read_h5_dataset(path, features=features)
+    if path.suffix.lower() == ".jsonl":
+        return qvhighlights.read_qvhighlights(path)
+    match public_sets_in(path):
         case ["TVSum"]:
             return tvsum.read_tvsum(path)
         case ["SumMe"]:
@@ -51,6 +57,9 @@ def _read(path: Path, features: bool) -> Dataset[Any]:
         case ["QVHighlights"]:
             return qvhighlights.read_qvhighlights(path)
         case []:
-            raise SubmodsumError(f"{path}: expected an h5 file, or one of {', '.join(found)}.")
+            raise SubmodsumError(
+                f"{path}: expected an h5 file, TVSum, SumMe, the query-focused data or "
+                "QVHighlights."
+            )
         case several:
             raise SubmodsumError(f"{path} holds {' and '.join(several)}. Name the folder of one.")

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.datasets import Dataset, LabelledVideo
 from submodsum.evaluation.selection import segment_lengths
+from submodsum.features import Features
 from submodsum.io.datasets.h5 import read_h5_dataset
 from submodsum.io.features import read_features
 from submodsum.io.files import PathLike
+from submodsum.io.h5 import SUFFIXES as H5_SUFFIXES
+from submodsum.io.segments import choose_segmenter
+from submodsum.segmentation.methods import Segmenter
 
 DURATIONS = "shots_durations.npy"
 SPARE_FRAMES = 2  # decoders disagree by this much on the length of the public videos
@@ -19,9 +22,8 @@ SPARE_FRAMES = 2  # decoders disagree by this much on the length of the public v
 
 def read_shots(folder: PathLike) -> Dataset[LabelledVideo]:
     """Read ILS-SUMM's `<video>/shots_durations.npy` and `shots_features.npy`: a row per shot."""
-    found = sorted(p for depth in (1, 2) for p in Path(folder).glob("*/" * depth + DURATIONS))
-    if not found:
-        raise SubmodsumError(f"{folder}: neither an h5 file nor a folder of <video>/{DURATIONS}.")
+    if not (found := _find_shots(folder)):
+        raise SubmodsumError(f"{folder}: found no <video>/{DURATIONS}.")
     return Dataset(str(folder), map(_shots, found))
 
 
@@ -39,10 +41,15 @@ def _shots(path: Path) -> LabelledVideo:
 def with_segments(
     dataset: Dataset[LabelledVideo], source: PathLike, *, features: bool = True
 ) -> Dataset[LabelledVideo]:
-    """Take segments, picks and features from an h5 file or a folder of shots, matched by name.
+    """Cut the videos by a method, such as kts, or as a file or a folder of segments says.
 
-    Frame counts may differ by two, which the last segment takes up.
+    An h5 file and a folder of shots give picks and features too. They are matched by name, and
+    frame counts may differ by two, which the last segment takes up.
     """
+    if not has_features(source):
+        segmenter = choose_segmenter(source)
+        cut = [_segmented(video, segmenter) for video in dataset]
+        return Dataset(dataset.name, cut, dataset.usual_f_score)
     is_file = Path(source).is_file()
     theirs = read_h5_dataset(source, features=features) if is_file else read_shots(source)
     videos = []
@@ -59,6 +66,23 @@ def with_segments(
                 f"has {other.n_frames} in {source}. They are not the same video."
             )
         lengths = np.append(other.lengths[:-1], other.lengths[-1] + spare)
-        taken: dict[str, Any] = {"picks": other.picks, "rows": other.rows, "gtscore": other.gtscore}
-        videos.append(replace(video, key=video.key or other.key, lengths=lengths, **taken))
+        key = video.key or other.key
+        videos.append(replace(video, key=key, lengths=lengths, picks=other.picks, rows=other.rows))
     return Dataset(dataset.name, videos, dataset.usual_f_score)
+
+
+def has_features(source: PathLike) -> bool:
+    """Whether these segments are an h5 file or a folder of shots."""
+    return Path(source).suffix.lower() in H5_SUFFIXES or bool(_find_shots(source))
+
+
+def _find_shots(folder: PathLike) -> list[Path]:
+    return sorted(p for depth in (1, 2) for p in Path(folder).glob("*/" * depth + DURATIONS))
+
+
+def _segmented(video: LabelledVideo, segmenter: Segmenter) -> LabelledVideo:
+    if segmenter.needs_features or segmenter.method == "superframes":
+        seen = video.features
+    else:
+        seen = Features(np.zeros((1, 1)), np.zeros(1, int), video.clock, video.cuts, video.name)
+    return replace(video, lengths=np.diff([0, *segmenter(seen), video.n_frames]))
