@@ -10,9 +10,9 @@ from submodsum.references.objective import Solution
 
 WEAR = 0.1  # a unit that is in every reference looks this much dearer, which leaves room for later
 GOOD_ENOUGH = 0.995
-TOLL_ROUNDS = 3
-WEAK = 0.96  # below this quality a second, thorough search is worth its time
-NEAR_MISS = 0.02  # unless it is this far below the least quality
+TOLL_ROUNDS = 2  # few will do, since each search goes on from the tolls of the last
+WEAK = 0.95  # below this quality a second, thorough search is worth its time
+NEAR_MISS = 0.05  # unless it is this far below the least quality
 THOROUGH = 0.03
 LENGTH_GUESSES = 4
 
@@ -39,14 +39,14 @@ class Variety:
 
     def add(self, trial: Solution, effort: float) -> Solution | None:
         """Add a reference for the trial's weights and length, unless no good one is found."""
-        solution = self._unlike_the_others(trial, effort, TOLL_ROUNDS)
+        solution = self._unlike_the_others(trial, effort)
         if solution and self.min_quality - NEAR_MISS < solution.quality < max(
             WEAK, self.min_quality
         ):
             if trial not in self._well_known:
                 self._well_known.add(trial)
                 trial.objective.solve(trial.weights, 2 * THOROUGH)  # which sharpens `quality`
-            second = self._unlike_the_others(trial, effort + THOROUGH, 2 * TOLL_ROUNDS)
+            second = self._unlike_the_others(trial, effort + THOROUGH)
             solution = second if second and second.value > solution.value else solution
         if solution is None or solution.quality < self.min_quality - 1e-9:
             return None
@@ -57,20 +57,20 @@ class Variety:
         self.uses[solution.units] += 1
         return solution
 
-    def _unlike_the_others(self, trial: Solution, effort: float, rounds: int) -> Solution | None:
+    def _unlike_the_others(self, trial: Solution, effort: float) -> Solution | None:
         objective, count = trial.objective, len(self.lengths)
         wants_variety = self.max_overlap < 1 and count > 0
         # Among equals, prefer units that are little used, and else favour no part of the video.
         handicaps = 1e-6 * self.rng.random(len(self.uses))
         handicaps += (WEAR if wants_variety else 1e-4) / max(count, 1) * self.uses
         earlier = self._tolls.get(trial, np.zeros(0))
-        tolls = self._tolls[trial] = np.concatenate([earlier / 2, np.zeros(count - len(earlier))])
+        tolls = self._tolls[trial] = np.concatenate([earlier, np.zeros(count - len(earlier))])
         enough = GOOD_ENOUGH * objective.best_known(trial.weights) if wants_variety else np.inf
         limits_of = self.units.inverted(len(self.durations))
         # F1 depends on the newcomer's own length, so that is guessed, and lowered if it was wrong.
         length = trial.length - self._likely_gap
         for _ in range(LENGTH_GUESSES):
-            limits = Limits(limits_of, self.durations, self._allowances(length), tolls, rounds)
+            limits = Limits(limits_of, self.durations, self._allowances(length), tolls, TOLL_ROUNDS)
             solution = objective.solve(
                 trial.weights, effort, good_enough=enough, handicaps=handicaps, limits=limits
             )

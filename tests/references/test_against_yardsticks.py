@@ -45,6 +45,16 @@ def test_a_hundred_references_are_good_and_varied(grade, domain):
     assert figures["quality_worst"] >= 0.9
 
 
+@pytest.mark.parametrize("seed", [15, 33])
+def test_a_video_with_little_room_still_gets_all_references_and_terms(shared, tmp_path, seed):
+    tool(shared, "simulate.py", tmp_path, "--seed", seed)
+    references = ss.generate_references(
+        ss.read_annotation(tmp_path / "friends" / "friends_1.json"), 100, "5%"
+    )
+    assert len(references) == 100
+    assert np.mean([list(r.weights.values()) for r in references], axis=0).min() >= 0.1
+
+
 def test_without_the_cap_references_are_near_optimal(grade):
     figures = grade("friends", "-n", 10, "--max-overlap", 1)
     assert figures["quality_mean"] >= 0.995
