@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from types import ModuleType
@@ -59,6 +60,6 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f'This needs {error.name}. In the submodsum folder, run: pip install ".[{extra}]"'
-        ) from error
+        # The pip of this very Python finds submodsum installed, wherever that came from.
+        install = f'{sys.executable} -m pip install "submodsum[{extra}]"'
+        raise MissingExtraError(f"This needs {error.name}. Run: {install}") from error

@@ -13,4 +13,4 @@ def test_the_core_never_imports_torch_and_says_how_to_get_it(small_h5, tmp_path)
     )
     assert done.returncode == 1
     [line] = done.stderr.splitlines()
-    assert 'pip install ".[torch]"' in line
+    assert 'pip install "submodsum[torch]"' in line
