@@ -46,10 +46,10 @@ def reading(setting: Setting) -> Iterator[Row]:
         ours = time_call(partial(ss.read_annotations, usual), 9)
         theirs = time_call(partial(pd.read_csv, usual), 9)
         yield Row(f"table of 20,000 rows, {shape}", ours, theirs, "pandas.read_csv")
-        if shape == "overlapping":
+        if shape in ("overlapping", "100 videos"):
             tables(200_000, setting.seed)[shape].to_csv(large, index=False)
-            timing = time_call(partial(ss.read_annotation, large))
-            yield Row(f"table of 200,000 rows, {shape}", timing, smaller=ours)
+            timing = time_call(partial(ss.read_annotations, large))
+            yield Row(f"ten times the rows, {shape}".replace("100", "1,000"), timing, smaller=ours)
     (path,) = setting.simulate("surveillance")
     (longer,) = setting.simulate("surveillance", scale=10)
     usual_timing = time_call(partial(ss.read_annotation, path), 9)

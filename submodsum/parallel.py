@@ -4,6 +4,7 @@ import contextlib
 import functools
 import gc
 import os
+import signal
 import sys
 import threading
 import time
@@ -84,7 +85,9 @@ def _spread(
             pool = joblib.Parallel(return_as="generator", batch_size=1)
         parent = os.getpid() if cluster is None else None
         try:
-            for result, caught in pool(joblib.delayed(_work)(function, t, parent) for t in tasks):
+            with _deaf_to_interrupts() if cluster is None else contextlib.nullcontext():
+                results = pool(joblib.delayed(_work)(function, t, parent) for t in tasks)
+            for result, caught in results:
                 for message in caught:
                     warnings.warn(message, stacklevel=3)
                 yield result
@@ -92,6 +95,17 @@ def _spread(
             raise SubmodsumError(
                 "A worker process died, perhaps for lack of memory. Try fewer --workers."
             ) from error
+
+
+@contextlib.contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers that start meanwhile stay so. Their parent stops them, and they print nothing."""
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        yield
 
 
 def _dask_client(cluster: Any, workers: int) -> contextlib.AbstractContextManager[Any]:

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -27,6 +28,12 @@ def test_results_progress_warnings_and_errors_come_as_from_a_loop(options):
 def test_a_worker_that_dies_is_an_error():
     with pytest.raises(SubmodsumError, match="worker process died"):
         list(parallel_map(os._exit, [1, 1], workers=2))
+
+
+def test_workers_leave_ctrl_c_to_their_parent():
+    before = signal.getsignal(signal.SIGINT)
+    assert list(parallel_map(signal.raise_signal, [signal.SIGINT] * 2, workers=2)) == [None] * 2
+    assert signal.getsignal(signal.SIGINT) is before
 
 
 def test_a_dask_cluster_does_the_work():

@@ -104,9 +104,7 @@ def _cuts_by_time(source: Any, clock: Clock, video: str, options: ReadOptions) -
             f"{source} cuts by time, but {video} has no frame rate. Give --fps, or the .json file "
             "that `submodsum segment` writes."
         )
-    shots = read_shots(
-        source, replace(options, fps=options.fps or clock.fps, duration=clock.duration)
-    )
+    shots = read_shots(source, replace(options, fps=options.fps or clock.fps), clock.duration)
     if (seconds := shots.get(fold(video), shots.get(None))) is None:
         raise SubmodsumError(f"{source} has no rows for {video!r}. Give this video's segments.")
     if seconds[-1] > clock.duration + OVERRUN_SECONDS:

@@ -110,6 +110,15 @@ def test_snippets_and_shots(save):
         assert units_of(annotation) == [(0, 7, {"a"}), (7, 10, {"b"})]
 
 
+def test_cuts_in_frames_do_not_pass_for_seconds(save):
+    path = save("t.csv", "start,end,concept\n0,6,a\n6,10,b\n")
+    with pytest.raises(SubmodsumError, match="They run to 175, but the video to about 10 s"):
+        read_annotation(path, segments=save("cuts.txt", "20\n175\n"))
+    for heading, cut in {"seconds": 7, "frame": 175, "time_ms": 7000}.items():
+        cuts = save("cuts.txt", f"{heading}\n{cut}\n")
+        assert read_annotation(path, segments=cuts, fps=25).timeline.ends.tolist() == [7, 10]
+
+
 def test_ratings_of_concepts_and_of_single_rows(save):
     table = "start,end,concept,rating\n0,1,a,4\n1,2,a,\n2,3,b,9\n3,4,b,2\n4,5,b,7\n4,5,ad,0\n"
     path = save("t.csv", table)

@@ -10,6 +10,7 @@ from submodsum.errors import AnnotationError
 from submodsum.timeline import format_clock
 
 HOUR = 3600
+TIMES_TOO_LONG = 5  # than the video, which no slip explains, but a frame rate does
 _ASK = "Give --time-unit seconds, ms, frames (with --fps), minutes or days."
 _OTHER_UNIT = re.compile(r"(?<![a-z])(frames?(?!.?rate)|ms|msec|millisec[a-z]*)(?![a-z])", re.I)
 
@@ -21,7 +22,7 @@ def check_against_lengths(intervals: Intervals) -> None:
     n_late = np.bincount(codes, intervals.ends > lengths[codes] + OVERRUN_SECONDS, len(videos))
     n_rows, last = np.bincount(codes, minlength=len(videos)), np.zeros(len(videos))
     np.fmax.at(last, codes, intervals.ends)
-    too_late = (2 * n_late > n_rows) & (last > 5 * lengths)
+    too_late = (2 * n_late > n_rows) & (last > TIMES_TOO_LONG * lengths)
     fit_minutes = (lengths / 2 < 60 * last) & (60 * last < lengths + 60) & (lengths > 600)
     for index in np.flatnonzero(too_late | fit_minutes).tolist():
         videos[index].error(

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from submodsum.annotations.cutting import OVERRUN_SECONDS
 from submodsum.annotations.draft import MAX_SECONDS
 from submodsum.annotations.findings import raise_errors
 from submodsum.annotations.intervals import Intervals
@@ -15,7 +14,7 @@ from submodsum.annotations.model import fold
 from submodsum.errors import SubmodsumError
 from submodsum.io.annotations.columns import ROLES, checked_times, stated_unit
 from submodsum.io.annotations.options import ReadOptions
-from submodsum.io.annotations.plausibility import check_bare_numbers
+from submodsum.io.annotations.plausibility import TIMES_TOO_LONG, check_bare_numbers
 from submodsum.io.annotations.videos import videos_of
 from submodsum.io.files import PathLike, conform, read_json
 from submodsum.io.tables import read_table
@@ -34,7 +33,9 @@ def shots_of(
     intervals: Intervals, shots: PathLike | Sequence[float], options: ReadOptions
 ) -> list[np.ndarray]:
     """The cuts of each video. One that has none gets a finding."""
-    videos, found = intervals.videos.values, read_shots(shots, options)
+    videos = intervals.videos.values
+    length = np.nanmax(intervals.ends, initial=max(video.duration or 0 for video in videos))
+    found = read_shots(shots, options, length)
     if None in found and len(videos) > 1:
         raise SubmodsumError(
             f"--segments names no videos, but {intervals.source} holds {len(videos)}. "
@@ -46,8 +47,11 @@ def shots_of(
     return [found.get(fold(video.name), found.get(None, np.zeros(1))) for video in videos]
 
 
-def read_shots(shots: PathLike | Sequence[float], options: ReadOptions) -> Shots:
-    """From a list of seconds, the JSON of `submodsum segment`, or a table of cuts or of shots."""
+def read_shots(shots: PathLike | Sequence[float], options: ReadOptions, length: float) -> Shots:
+    """From a list of seconds, the JSON of `submodsum segment`, or a table of cuts or of shots.
+
+    `length` is about that of the video, and tells seconds from frames.
+    """
     if not isinstance(shots, str | os.PathLike):
         return {None: _checked(shots, "shots")}
     if Path(shots).suffix.lower() == ".json":
@@ -67,10 +71,13 @@ def read_shots(shots: PathLike | Sequence[float], options: ReadOptions) -> Shots
         raise_errors(str(shots), video.findings)
         own = times[:, rows]
         cuts = found[fold(video.name) or None] = _checked(own[~np.isnan(own)], shots)
+        if not sure and cuts[-1] > TIMES_TOO_LONG * length:
+            raise SubmodsumError(
+                f"{shots}: the cuts have no unit. They run to {cuts[-1]:g}, but the video to about "
+                f"{length:g} s. Give their column the heading seconds, frame or time_ms."
+            )
         if not sure:
-            fits = cuts[-1] <= (options.duration or -np.inf) + OVERRUN_SECONDS
-            has_fps = options.fps is not None
-            check_bare_numbers(cuts, cuts, str(shots), has_fps=has_fps, has_length=fits)
+            check_bare_numbers(cuts, cuts, str(shots), has_length=True)
     return found
 
 
