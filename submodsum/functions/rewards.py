@@ -1,7 +1,7 @@
 """The two rewards of DR-DSN (Zhou, Qiao and Xiang, 2018). Neither is submodular."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from submodsum.functions.base import CompiledFunction
 from submodsum.functions.checks import as_amount, as_numbers
 from submodsum.functions.comparison import Comparison
 from submodsum.functions.curved import EXPONENTIAL, PAIR_MEAN, link_curved
-from submodsum.functions.facility_location import FacilityLocation
-from submodsum.functions.kernels import distance_matrix, similarity_kernel
+from submodsum.functions.kernels import similarity_kernel
 from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import as_matrix
+from submodsum.functions.members import append, discard, empty_list, listed
 from submodsum.functions.pair_sums import PairSum
-from submodsum.functions.state import LinkedState
+from submodsum.functions.rows import Rows
+from submodsum.functions.state import LinkedState, link_compiled
+from submodsum.jit import inlined
 
 
 class DiversityReward(CompiledFunction):
@@ -74,18 +76,58 @@ class RepresentativenessReward(CompiledFunction):
     is_monotone = True
 
     def __init__(self, features: Any) -> None:
-        shares = distance_matrix(as_matrix(features, "features"), "sqeuclidean", dtype=float)
-        self.n, self.labels = len(shares), labels_of(features)
-        self._farthest = float(shares.max(initial=0))
-        np.subtract(self._farthest, shares, out=shares)
-        shares /= max(self.n, 1)
-        self._nearness = FacilityLocation(shares)
+        rows = as_matrix(features, "features")
+        self._nearness = similarity_kernel(rows, "sqeuclidean", dtype=float).T
+        self.n, self.labels = len(self._nearness), labels_of(features)
+        self._farthest = float(self._nearness[0, 0]) if self.n else 0.0
 
     def value(self, chosen: np.ndarray) -> float:
-        return math.exp(self._nearness.value(chosen) - self._farthest) if len(chosen) else 0.0
+        nearest = Rows.of(self._nearness).folded(np.maximum, chosen, 0)
+        return math.exp(nearest.mean() - self._farthest) if len(chosen) else 0.0
 
     def gain_work(self, capacity: int) -> float:
-        return self.n
+        return 4 * self.n / max(capacity, 1)
 
     def link(self, capacity: int) -> LinkedState:
-        return link_curved(self.n, self._nearness.link(capacity), EXPONENTIAL, self._farthest)
+        sums = self._nearness @ np.ones(self.n)
+        fields = _AllGains(self._nearness, np.zeros(self.n), sums, empty_list(capacity))
+        return link_curved(self.n, link_compiled(self.n, fields), EXPONENTIAL, self._farthest)
+
+
+class _AllGains(NamedTuple):
+    """Facility location's mean on a symmetric kernel, with every gain kept current.
+
+    Under the exponential no old gain bounds a new one, so each step asks for all. Keeping them
+    current reads only the rows whose best offer changes, and not the whole kernel.
+    """
+
+    offers: np.ndarray
+    best: np.ndarray
+    gains: np.ndarray
+    chosen: np.ndarray
+
+    def gain(self, item: int) -> float:
+        return max(self.gains[item], 0.0) / len(self.gains)
+
+    def add(self, item: int) -> None:
+        append(self.chosen, item)
+        for served in range(len(self.best)):
+            if self.offers[item, served] > self.best[served]:
+                _set_best(self, served, self.offers[item, served])
+
+    def remove(self, item: int) -> None:
+        discard(self.chosen, item)
+        for served in range(len(self.best)):
+            if self.offers[item, served] == self.best[served]:
+                best = 0.0
+                for other in listed(self.chosen):
+                    best = max(best, self.offers[other, served])
+                _set_best(self, served, best)
+
+
+@inlined
+def _set_best(state: _AllGains, served: int, best: float) -> None:
+    old, state.best[served] = state.best[served], best
+    for item in range(len(state.gains)):
+        offer = state.offers[served, item]
+        state.gains[item] += min(offer, old) - min(offer, best)

@@ -7,7 +7,7 @@ submodular function on average (Barbosa and others, 2015), and in practice nearl
 import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,13 +69,11 @@ def maximize_shards(
     if not reports:
         raise SubmodsumError("The shards have no rows.")
     firsts = np.cumsum([0, *(report.n_rows for report in reports)])
-    winners = [
-        replace(report.winners, positions=report.winners.positions + first)
-        for report, first in zip(reports, firsts, strict=False)
-    ]
-    samples = [report.sample for report in reports if report.sample is not None]
+    placed = list(zip(reports, firsts, strict=False))
+    winners = [report.winners.shifted(first) for report, first in placed]
+    samples = [report.sample.shifted(first) for report, first in placed if report.sample]
     pool = Pool.joined(winners)
-    problem = request.problem(pool, Pool.joined(samples).sampled(sample) if samples else None)
+    problem = request.problem(pool, Pool.joined(samples).sampled(sample, pool) if samples else None)
     starts = np.cumsum([0, *map(len, winners)])
     answers = [start + report.chosen for report, start in zip(reports, starts, strict=False)]
     selection = problem.selection(_second_round(problem, answers), "two-round")

@@ -56,9 +56,17 @@ class Pool:
         rows, labels = take_rows(self.rows, items), [self.labels[item] for item in items]
         return Pool(rows, self.positions[items], self.costs[items], labels, self.keys[items])
 
-    def sampled(self, size: int) -> Pool:
-        """The rows of lowest key. So a sample of joined samples is an even sample of all rows."""
-        return self.taken(np.sort(self.keys.argsort()[:size]))
+    def sampled(self, size: int, avoiding: Pool | None = None) -> Pool:
+        """The rows of lowest key. So a sample of joined samples is an even sample of all rows.
+
+        Avoided rows come last. A candidate in the sample would serve itself, and there stand for
+        the many rows that the sample leaves out.
+        """
+        keys = self.keys + (avoiding is not None and np.isin(self.positions, avoiding.positions))
+        return self.taken(np.sort(keys.argsort()[:size]))
+
+    def shifted(self, first: int) -> Pool:
+        return replace(self, positions=self.positions + first)
 
     def located(self, selection: Selection, bound: float | None) -> Selection:
         """A selection among these rows, in terms of the whole data."""

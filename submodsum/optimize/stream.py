@@ -46,30 +46,35 @@ class Stream:
         self._rng = np.random.default_rng(as_count(seed, "seed", 0))
         self._sieves, self._sample_size = Sieves(), as_count(sample, "sample")
         self._kept: Pool | None = None
-        self._sample: Pool | None = None
+        self._spare: Pool | None = None  # twice the sample, as kept rows are left out of that
 
     def add(self, rows: Any, costs: Any = None) -> None:
         """Take in a batch. One that is refused leaves the stream as it was."""
         batch = pool = Pool.of(rows, self.n_seen, costs, self._rng)
         if not len(batch):
             return
-        request, sample = replace(self._request, has_costs=costs is not None), None
+        request, spare = replace(self._request, has_costs=costs is not None), None
         if self._kept is None:
-            sample = batch.sampled(self._sample_size) if request.needs_sample(rows) else None
+            spare = batch if request.needs_sample(rows) else None
         elif request.has_costs != self._request.has_costs:
             raise SubmodsumError("Give costs with every batch, or with none.")
         else:
             pool = Pool.joined([self._kept, batch])
-            if self._sample is not None:
-                sample = Pool.joined([self._sample, batch]).sampled(self._sample_size)
+            spare = self._spare and Pool.joined([self._spare, batch])
+        spare = spare and spare.sampled(2 * self._sample_size)
+        sample = spare and spare.sampled(self._sample_size, avoiding=self._kept)
         problem = request.problem(pool, sample)
         self._sieves.pour(problem.among(np.arange(len(pool) - len(batch), len(pool))))
         # Sieves carry the guarantee, but take what comes first. Greedy's choice is mostly better.
-        self._sieves.favourites = lazy_greedy(problem).items
+        favourites = [lazy_greedy(problem).items]
+        if sample:  # whose own rows look better than they are, and must not crowd out the others
+            outside = np.flatnonzero(~np.isin(pool.positions, sample.positions))
+            favourites.append(lazy_greedy(problem.among(outside)).items)
+        self._sieves.favourites = np.concatenate(favourites)
         kept = self._sieves.kept()
         self._sieves.renumber()
         self._kept = pool.taken(kept if len(kept) else np.arange(1))  # a function needs a row
-        self._request, self._sample, self.n_seen = request, sample, self.n_seen + len(batch)
+        self._request, self._spare, self.n_seen = request, spare, self.n_seen + len(batch)
 
     def selection(self) -> Selection:
         """The best set so far. Its items are positions from the start of the stream."""
@@ -81,9 +86,10 @@ class Stream:
     def _best(self) -> tuple[Selection, Any]:
         if self._kept is None:
             raise SubmodsumError("The stream has no rows yet. Call add(rows) first.")
-        problem = self._request.problem(self._kept, self._sample)
+        sample = self._spare and self._spare.sampled(self._sample_size, avoiding=self._kept)
+        problem = self._request.problem(self._kept, sample)
         found, bound = self._sieves.best(problem), None
-        if self._sample is None and problem.function.is_monotone:
+        if sample is None and problem.function.is_monotone:
             bound = problem.function.value(problem.initial) + self._sieves.bound
         selection = self._kept.located(problem.selection(found, "sieve"), bound)
         return selection, self._kept.taken(found.items).rows

@@ -45,14 +45,17 @@ def test_distances_survive_a_far_origin():
 
 
 @pytest.mark.parametrize("metric", ["rbf", "cosine", "iou"])
-def test_neighbours_are_the_nearest_across_tiles_and_ties_go_to_the_first(metric, monkeypatch):
+@pytest.mark.parametrize(("tile", "n_served"), [(33, 0), (7, 0), (16, 40)])
+def test_neighbours_are_the_nearest_across_tiles_and_ties_go_to_the_first(
+    metric, tile, n_served, monkeypatch
+):
     monkeypatch.setattr("submodsum.functions.bands.THREADS_FROM", 0)
-    for name, size in {"TILE_ROWS": 16, "TILE_COLUMNS": 40}.items():
-        monkeypatch.setattr(neighbours, name, size)
+    monkeypatch.setattr(neighbours, "TILE", tile)
     x = X > 0 if metric == "iou" else X
-    dense = ss.similarity_kernel(x, metric)
+    served = x[::-1][:n_served] if n_served else None
+    dense = ss.similarity_kernel(x, metric, served=served)
     nearest = np.sort(np.argsort(-dense, kind="stable")[:, :6])
-    graph = ss.similarity_kernel(x, metric, n_neighbors=6)
+    graph = ss.similarity_kernel(x, metric, served=served, n_neighbors=6)
     assert graph.indices.tolist() == nearest.ravel().tolist()
     assert np.allclose(graph.data, np.take_along_axis(dense, nearest, 1).ravel())
 

@@ -61,6 +61,14 @@ def test_facility_location_is_judged_on_a_sample_of_all_the_rows(select):
     assert best.value == pytest.approx(whole(best.items))
 
 
+@both_ways
+def test_rows_are_not_preferred_for_being_in_the_sample(select):
+    rows = np.random.default_rng(0).normal(size=(2000, 30))
+    make = partial(ss.FacilityLocation.from_features, metric="rbf", gamma=0.08)
+    best, whole = select(make, np.split(rows, 5), 10, sample=100), make(rows)
+    assert whole(best.items) > 0.85 * ss.maximize(whole, 10).value
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_streams_guarantee_and_bound_hold_in_any_order(seed):
     rng = np.random.default_rng(seed)
