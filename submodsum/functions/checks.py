@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
+from submodsum.functions.labels import Labels, aligned
 
 
 def as_items(items: Iterable[int], n: int, name: str = "items") -> np.ndarray:
     """Indices from 0 to n - 1, as a vector of int64."""
-    array = np.asarray(items if isinstance(items, np.ndarray | list) else list(items))
+    is_listed = isinstance(items, np.ndarray | list) or not isinstance(items, Iterable)
+    array = np.asarray(items if is_listed else list(items))
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise SubmodsumError(
             f"{name} must be a flat list of whole numbers, not {array.dtype} of shape "
@@ -32,9 +34,14 @@ def as_set(items: Iterable[int], n: int, name: str = "items") -> np.ndarray:
     return np.unique(array) if len(array) > 1 else array
 
 
-def as_numbers(values: Any, name: str, n: int | None = None, signed: bool = False) -> np.ndarray:
-    """A read-only copy, as a vector of finite float64 that are not negative unless `signed`."""
-    array = as_floats(values, name).astype(float)
+def as_numbers(
+    values: Any, name: str, n: int | None = None, signed: bool = False, labels: Labels = None
+) -> np.ndarray:
+    """A read-only copy, as a vector of finite float64 that are not negative unless `signed`.
+
+    Values that come by label are put in the order of `labels`.
+    """
+    array = as_floats(aligned(values, labels, name), name).astype(float)
     if array.ndim != 1 or n not in (None, len(array)):
         wanted = "a flat list of" if n is None else n
         raise SubmodsumError(f"{name} has the shape {array.shape}, but must be {wanted} numbers.")
@@ -63,7 +70,8 @@ def is_sparse(matrix: Any) -> bool:
 
 def as_floats(values: Any, name: str) -> np.ndarray:
     try:
-        array = np.asarray(values)
+        is_masked = isinstance(values, np.ndarray) and hasattr(values, "filled")
+        array = np.asarray(values.astype(float).filled(np.nan) if is_masked else values)
         if array.dtype.kind == "c":
             raise TypeError("they are complex")
         return array if array.dtype in (np.float32, np.float64) else array.astype(float)

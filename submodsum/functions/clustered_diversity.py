@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from submodsum.functions.base import CompiledFunction
 from submodsum.functions.checks import as_count, as_numbers
 from submodsum.functions.groups import Groups
-from submodsum.functions.labels import aligned, labels_of
+from submodsum.functions.labels import labels_of
 from submodsum.functions.linear import Choices, Programme
 from submodsum.functions.state import LinkedState, link_compiled
 
@@ -27,12 +27,10 @@ class ClusteredDiversity(CompiledFunction):
 
     def __init__(self, clusters: Any, scores: ArrayLike, k: int = 1) -> None:
         self.labels = labels_of(scores)
-        self.scores: np.ndarray = as_numbers(scores, "scores")
+        self.scores: np.ndarray = as_numbers(scores, "scores", labels=self.labels)
         self.n = len(self.scores)
-        self.k: int = as_count(k, "k")
-        self.clusters: Groups = Groups.of(
-            aligned(clusters, self.labels, "clusters"), self.n, "clusters"
-        )
+        self.k: int = min(as_count(k, "k"), max(self.n, 1))
+        self.clusters: Groups = Groups.of(clusters, self.n, "clusters", self.labels)
         self._clusters_of: Groups = self.clusters.inverted(self.n)
 
     def value(self, chosen: np.ndarray) -> float:

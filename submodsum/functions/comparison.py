@@ -11,7 +11,7 @@ from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.checks import as_amount, is_sparse
 from submodsum.functions.labels import is_graph, is_pandas
 from submodsum.functions.matrices import by_rows
-from submodsum.functions.rows import are_sets, incidence
+from submodsum.functions.sets import are_sets, incidence
 from submodsum.jit import compiled_in_place
 
 BY_DISTANCE = ("euclidean", "sqeuclidean", "rbf", "exponential")
@@ -33,7 +33,7 @@ class Comparison:
     @classmethod
     def of(cls, features: Any, served: Any, metric: str, gamma: Any, dtype: Any) -> Comparison:
         if metric not in METRICS:
-            raise unknown_choice("metric", metric, METRICS)
+            raise unknown_choice("metric", str(metric), METRICS)
         if gamma is not None and metric not in ("rbf", "exponential"):
             raise SubmodsumError(f'gamma is for "rbf" and "exponential", and not for {metric!r}.')
         sides = _as_rows(features, served, metric)
@@ -135,7 +135,8 @@ def _scaled(rows: Any, metric: str) -> Any:
     if metric != "cosine":
         return rows
     lengths = np.sqrt(_squared_lengths(rows, float))
-    lengths[lengths == 0] = 1  # a row of zeros is similar to nothing
+    # A row of zeros is similar to nothing, and one that is too long to measure is refused later.
+    lengths[(lengths == 0) | (lengths == np.inf)] = 1
     scaled = rows / lengths.astype(rows.dtype)[:, None]
     return scaled.tocsr() if is_sparse(rows) else scaled
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from submodsum.errors import SubmodsumError
 from submodsum.functions.base import SetFunction
+from submodsum.functions.checks import as_count
 from submodsum.functions.state import State
 
 
@@ -22,7 +23,7 @@ class Custom(SetFunction):
         is_submodular: bool = False,
         is_monotone: bool = False,
     ) -> None:
-        self._value, self.n = value, n
+        self._value, self.n = value, as_count(n, "n", 0)
         self.is_submodular, self.is_monotone = bool(is_submodular), bool(is_monotone)
 
     def __call__(self, items: Iterable[int]) -> float:
@@ -37,9 +38,10 @@ def as_function(function: Any) -> SetFunction:
     if isinstance(function, SetFunction) and hasattr(function, "n"):
         return function
     if not (callable(function) and hasattr(function, "n")):
+        name = getattr(function, "__name__", f"A {type(function).__name__}")
         raise SubmodsumError(
-            f"A {type(function).__name__} is not a set function, which needs `n` and `__call__`. "
-            "Wrap a plain function as Custom(function, n)."
+            f"{name} is not a set function, which needs `n` and `__call__`. Build one from your "
+            "data, as in FacilityLocation(kernel), or wrap a plain function as Custom(function, n)."
         )
     declared = (getattr(function, name, False) for name in ("is_submodular", "is_monotone"))
     return Custom(function, function.n, *declared)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from submodsum.errors import SubmodsumError
 from submodsum.functions.base import Context
 from submodsum.functions.checks import is_sparse
 from submodsum.functions.kernels import KernelFunction
@@ -36,6 +37,11 @@ class FacilityLocation(KernelFunction):
         checked = by_columns(similarity, "similarity")
         self._offers, self.gain_bounds = checked.matrix, checked.row_bounds
         self.n, self._n_served = self._offers.shape
+        if checked.negative_sum and _are_negated_distances(self._offers):
+            raise SubmodsumError(
+                "No similarity is above 0, so every set is worth 0. For distances, pass "
+                "distance.max() - distance."
+            )
 
     def value(self, chosen: np.ndarray) -> float:
         return self._best_offers(chosen).sum()
@@ -85,6 +91,11 @@ class FacilityLocation(KernelFunction):
         for start, end in zip(by_item.indptr, by_item.indptr[1:], strict=False):
             offers = by_item.data[start:end].astype(float)
             programme.add_best_of(by_item.indices[start:end], weight * offers)
+
+
+def _are_negated_distances(offers: Any) -> bool:
+    is_square = offers.shape[0] == offers.shape[1]
+    return is_square and not offers.diagonal().any() and offers.max() <= 0
 
 
 class _DenseService(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.checks import as_amount, as_numbers
 from submodsum.functions.concave import CAPPED, LOG, SIGMOID, SQRT, ConcaveOfSums
-from submodsum.functions.labels import aligned, labels_of
+from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import by_rows
 from submodsum.functions.rows import Rows
 from submodsum.functions.state import LinkedState, link_python
@@ -64,7 +64,7 @@ class FeatureBased(ConcaveOfSums):
 def column_weights(weights: Any, width: int, columns: Any) -> np.ndarray:
     if weights is None:
         return np.ones(width)
-    return as_numbers(aligned(weights, columns, "weights"), "weights", width).copy()
+    return as_numbers(weights, "weights", width, labels=columns).copy()
 
 
 def _check_concave(concave: Callable[[np.ndarray], np.ndarray], largest: float) -> None:

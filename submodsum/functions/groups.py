@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import as_items
+from submodsum.functions.labels import Labels, aligned
 from submodsum.jit import compiled_in_place
 
 
@@ -28,32 +29,37 @@ class Groups:
     members: np.ndarray
 
     @classmethod
-    def of(cls, groups: Any, n: int, name: str = "groups") -> Groups:
+    def of(cls, groups: Any, n: int, name: str = "groups", labels: Labels = None) -> Groups:
         """From a list of members for each group, or from a label for each of the n items.
 
-        Whole-number labels are the groups' indices, and -1 is no group. Other labels are sorted.
+        Whole-number labels are the groups' indices, and others are sorted. -1, None and NaN are no
+        group. A mapping or a Series is put in the order of the items' own `labels`.
         """
         if isinstance(groups, Groups):
             as_items(groups.members, n, name)
             return groups
+        groups = aligned(groups, labels, name)
         groups = groups if isinstance(groups, np.ndarray) else list(groups)
         if are_labels(groups):
-            return cls._of_labels(np.asarray(groups), n, name)
+            return cls._of_labels(groups, n, name)
         lists = [list(dict.fromkeys(group)) for group in groups]
         members = as_items(list(itertools.chain.from_iterable(lists)), n, name)
         return cls(np.cumsum([0, *map(len, lists)]), members)
 
     @classmethod
-    def _of_labels(cls, labels: np.ndarray, n: int, name: str) -> Groups:
+    def _of_labels(cls, labels: Any, n: int, name: str) -> Groups:
         if len(labels) != n:
             raise SubmodsumError(f"{name} has {len(labels)} labels, but there are {n} items.")
-        if labels.dtype.kind == "f" and (labels == labels.round()).all():
-            labels = labels.astype(np.int64)
-        if labels.dtype.kind not in "iu" or labels.max() > 100 * n + 10_000:
-            labels = np.unique(labels, return_inverse=True)[1]
-        labelled = labels >= 0
-        of_each_item = cls(np.append(0, np.cumsum(labelled)), labels[labelled].astype(np.int64))
-        return of_each_item.inverted(int(labels.max()) + 1)
+        numbers = np.asarray(labels)
+        are_indices = (
+            numbers.dtype.kind in "iuf"
+            and (
+                (numbers >= -1) & (numbers <= 100 * n + 10_000) & (numbers == numbers.round())
+            ).all()
+        )
+        numbers = numbers.astype(np.int64) if are_indices else numbered(labels)[0]
+        of_each_item = cls(np.append(0, np.cumsum(numbers >= 0)), numbers[numbers >= 0])
+        return of_each_item.inverted(int(numbers.max()) + 1)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -103,7 +109,17 @@ NO_GROUPS = Groups(np.zeros(1, np.int64), np.zeros(0, np.int64))
 
 
 def are_labels(groups: Any) -> bool:
-    return len(groups) > 0 and np.isscalar(next(iter(groups)))
+    first = next(iter(groups), ())
+    return isinstance(first, str | bytes) or not isinstance(first, Iterable)
+
+
+def numbered(labels: Iterable[Any]) -> tuple[np.ndarray, list[Any]]:
+    """Each label's place among the sorted distinct ones, or -1 if it names no group; and those."""
+    import pandas
+
+    column = pandas.Series(list(labels))
+    numbers, distinct = pandas.factorize(column.mask(column.isin([-1])), sort=True)
+    return numbers.astype(np.int64), distinct.tolist()
 
 
 @compiled_in_place

@@ -177,7 +177,8 @@ def _entry_point(state_class: type, kinds: tuple[tuple[str, int], ...]) -> Any:
 
 def table_of_fields(fields: tuple[Any, ...]) -> Table:
     """The table of a compiled state. It is valid for as long as the caller keeps `fields` alive."""
-    words, kinds = [], []
+    words: list[int] = []
+    kinds = []
     for field in fields:
         if isinstance(field, np.ndarray):
             if not (field.flags.c_contiguous and 1 <= field.ndim < WORDS_PER_FIELD):

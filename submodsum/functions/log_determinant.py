@@ -39,10 +39,15 @@ class LogDeterminant(KernelFunction):
                 "as the pseudo-inverse of its Laplacian."
             )
         self.ridge, self.labels = as_amount(ridge, "ridge"), labels_of(kernel)
-        self.kernel = as_symmetric(kernel, "kernel", dense=True).matrix
+        self.kernel, sums, _ = as_symmetric(kernel, "kernel", dense=True)
         self.n = len(self.kernel)
         self.is_monotone = ridge >= 1
         diagonal = self.kernel.diagonal()
+        if ((diagonal <= 0) & (abs(sums) > 1e-6)).any():
+            raise SubmodsumError(
+                "The kernel's diagonal is not above 0, so it is not positive semi-definite. For "
+                "distances, pass numpy.exp(-distance)."
+            )
         self.starts_blind = bool((abs(diagonal - diagonal[:1]) <= 1e-6 * diagonal).all())
 
     @classmethod

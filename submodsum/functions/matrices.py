@@ -106,9 +106,14 @@ def as_distances(values: Any) -> np.ndarray:
             "Edges alone leave most distances unknown. Pass networkx.floyd_warshall_numpy(graph), "
             "and name the items by .with_labels(graph)."
         )
-    matrix, _, negative_sum = as_symmetric(values, "distance", dense=True)
+    matrix, sums, negative_sum = as_symmetric(values, "distance", dense=True)
     if negative_sum < -1e-6 and matrix.min() < -1e-6:
         check_values(matrix, "distance", signed=False)
+    if (own := matrix.trace()) > 1e-6 * len(matrix) and own * len(matrix) > sums.sum():
+        raise SubmodsumError(
+            "distance has its items farther from themselves than from each other, as similarities "
+            "do. Pass 1 - similarity, or set its diagonal to 0."
+        )
     return matrix
 
 

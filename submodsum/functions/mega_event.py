@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError
 from submodsum.functions.base import CompiledFunction
-from submodsum.functions.checks import as_numbers
-from submodsum.functions.groups import Groups, are_labels
+from submodsum.functions.checks import as_count, as_numbers
+from submodsum.functions.groups import Groups, are_labels, numbered
+from submodsum.functions.labels import aligned, labels_of
 from submodsum.functions.linear import Choices, Programme
 from submodsum.functions.state import LinkedState, link_compiled
 
@@ -17,6 +18,7 @@ class MegaEventContinuity(CompiledFunction):
     """f(X) = sum over events e of ratings[e] * (items of e in X) ** 2. It is supermodular.
 
     `events` is the event of each item (-1 for none), or the members of each event along with `n`.
+    `ratings` is in the order of the sorted events, or a mapping from event to rating.
 
     >>> MegaEventContinuity([0, 0, -1, 1], ratings=[10, 4])([0, 1, 3])
     44.0
@@ -27,9 +29,14 @@ class MegaEventContinuity(CompiledFunction):
     def __init__(self, events: Any, ratings: ArrayLike, n: int | None = None) -> None:
         if n is None and not are_labels(events):
             raise SubmodsumError("Events that are lists of members need n, the number of items.")
-        self.n = len(events) if n is None else n
+        self.n, names = len(events) if n is None else as_count(n, "n", 0), None
+        if n is None:
+            self.labels = labels_of(events)
+            events = aligned(events, self.labels, "events")
+        if labels_of(ratings) is not None and are_labels(events):
+            events, names = numbered(events)
         self.events = self.synergies = Groups.of(events, self.n, "events")
-        self.ratings = as_numbers(ratings, "ratings", len(self.events))
+        self.ratings = as_numbers(ratings, "ratings", len(self.events), labels=names)
         if not self.events.are_disjoint():
             shared = np.bincount(self.events.members).argmax()
             raise SubmodsumError(f"Item {shared} is in several events. Events must not overlap.")

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from submodsum.functions.base import CompiledFunction, Context
 from submodsum.functions.checks import as_numbers
-from submodsum.functions.labels import aligned, labels_of
+from submodsum.functions.labels import labels_of
 from submodsum.functions.linear import Choices, Programme
 from submodsum.functions.state import LinkedState, link_compiled
 
@@ -23,7 +23,7 @@ class Modular(CompiledFunction):
 
     def __init__(self, scores: ArrayLike) -> None:
         self.labels = labels_of(scores)
-        self.scores = as_numbers(aligned(scores, self.labels, "scores"), "scores", signed=True)
+        self.scores = as_numbers(scores, "scores", signed=True, labels=self.labels)
         self.n, self.gain_bounds = len(self.scores), self.scores
         self.is_monotone = not np.count_nonzero(self.scores < 0)
 

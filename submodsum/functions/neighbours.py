@@ -76,7 +76,7 @@ def _screen(tile: np.ndarray, top: int, left: int, lists: _Shortlists, bars: np.
             else:
                 hits = np.uint32((1 << (width - first)) - 1)
             while hits:
-                column = first + np.int64(trailing_zeros(hits))
+                column = first + trailing_zeros(hits)
                 hits = np.uint32(hits & (hits - 1))
                 value = tile[row, column]
                 if value > lists.bars[top + row]:
@@ -111,7 +111,7 @@ def _halve(lists: _Shortlists, row: int) -> None:
             for other in range(size):
                 above = np.int32(above + np.int32(values[other] > trial))
             if above < count:
-                bar, ties = trial, count - above
+                bar, ties = trial, count - int(above)
             else:
                 too_low = trial
             if ties == 1:

@@ -9,7 +9,7 @@ from submodsum.errors import SubmodsumError
 from submodsum.functions.base import CompiledFunction
 from submodsum.functions.custom import as_function
 from submodsum.functions.groups import Groups
-from submodsum.functions.labels import aligned, labels_of
+from submodsum.functions.labels import labels_of
 from submodsum.functions.routed import link_routed
 from submodsum.functions.state import LinkedState
 from submodsum.functions.tables import count_rows, take_rows
@@ -28,7 +28,7 @@ class PerCluster(CompiledFunction):
 
     def __init__(self, make_function: Callable[[Any], Any], rows: Any, clusters: Any) -> None:
         self.n, self.labels = count_rows(rows), labels_of(rows)
-        groups = Groups.of(aligned(clusters, self.labels, "clusters"), self.n, "clusters")
+        groups = Groups.of(clusters, self.n, "clusters", self.labels)
         self.clusters = groups.select(np.flatnonzero(groups.sizes))
         self.parts = [as_function(make_function(take_rows(rows, c))) for c in self.clusters]
         for part, members in zip(self.parts, self.clusters, strict=True):

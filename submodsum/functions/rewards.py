@@ -35,7 +35,11 @@ class DiversityReward(CompiledFunction):
     def __init__(self, features: Any, window: float | None = 20, times: Any = None) -> None:
         rows = as_matrix(features, "features", dense=True)
         self.n, self.labels = len(rows), labels_of(features)
-        times = np.arange(self.n) if times is None else as_numbers(times, "times", self.n, True)
+        times = (
+            np.arange(self.n)
+            if times is None
+            else as_numbers(times, "times", self.n, True, self.labels)
+        )
         if window is None or not self.n or as_amount(window, "window") >= np.ptp(times):
             cosines = similarity_kernel(rows, dtype=float).T
         else:

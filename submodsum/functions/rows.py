@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import functools
-import itertools
-import operator
-import struct
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
 from numba.extending import overload
 
-from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import is_sparse
 from submodsum.functions.groups import Groups
-from submodsum.functions.labels import Labels
 from submodsum.jit import INLINED, spliced
 
 BLOCK = 2**17  # entries that are copied at a time
@@ -77,45 +70,6 @@ class Rows(NamedTuple):
                 values = self.values[where].astype(float, copy=False)
                 operation.at(result, self.columns[where], values if of is None else of(values))
         return result
-
-
-def are_sets(data: Any) -> bool:
-    """Whether this is a collection of concepts for each item, as opposed to a matrix."""
-    return not hasattr(data, "shape") or len(data.shape) == 1
-
-
-def incidence(sets: Any, name: str) -> tuple[Rows, Labels]:
-    """A row of ones for each set, and each column's concept unless concepts are column numbers."""
-    sets = sets.values() if isinstance(sets, Mapping) else sets
-    try:
-        sets = [s if type(s) is set else _distinct(s) for s in sets]
-    except TypeError as error:
-        raise SubmodsumError(f"{name} needs a set of concepts for each item: {error}") from error
-    starts = np.fromiter(itertools.accumulate(map(len, sets), initial=0), np.int64, len(sets) + 1)
-    columns, concepts = _as_columns(sets, int(starts[-1])), None
-    if columns is None:
-        # Sorted, because the order within a set of strings differs from one process to the next.
-        concepts = sorted(set().union(*sets), key=repr)
-        index = {concept: column for column, concept in enumerate(concepts)}
-        ordered = (sorted(map(index.__getitem__, concepts_of)) for concepts_of in sets)
-        columns = np.fromiter(itertools.chain.from_iterable(ordered), np.int32, starts[-1])
-    return Rows(starts, columns, np.ones(len(columns)), int(columns.max(initial=-1)) + 1), concepts
-
-
-def _distinct(concepts: Any) -> Any:
-    if isinstance(concepts, str):
-        raise TypeError(f"{concepts!r} is text, so split it or put it in a set")
-    return set(concepts.tolist() if isinstance(concepts, np.ndarray) else concepts)
-
-
-def _as_columns(sets: list[Any], count: int) -> np.ndarray | None:
-    """The concepts, if all are whole numbers that are small enough to be column numbers."""
-    flat: list[Any] = functools.reduce(operator.iadd, sets, [])
-    try:
-        columns = np.frombuffer(struct.pack(f"{count}i", *flat), np.int32)
-    except struct.error:
-        return None
-    return columns if columns.view(np.uint32).max(initial=0) < 100 * count + 10**6 else None
 
 
 @spliced

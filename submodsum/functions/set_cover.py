@@ -10,7 +10,8 @@ from submodsum.functions.feature_based import column_weights
 from submodsum.functions.labels import is_graph, labels_of
 from submodsum.functions.matrices import by_rows
 from submodsum.functions.probabilistic_set_cover import reweighted
-from submodsum.functions.rows import Rows, are_sets, incidence
+from submodsum.functions.rows import Rows
+from submodsum.functions.sets import are_sets, incidence
 
 
 class SetCover(ConcaveOfSums):

@@ -29,16 +29,16 @@ class TemporalUniformity(CompiledFunction):
     def __init__(
         self, times: ArrayLike, reach: float | None = None, weights: ArrayLike | None = None
     ) -> None:
-        moments, self.labels = as_numbers(times, "times", signed=True), labels_of(times)
+        self.labels = labels_of(times)
+        moments = as_numbers(times, "times", signed=True, labels=self.labels)
         self.n = len(moments)
         moments = moments - (moments.min() if self.n else 0)
         self.reach = (moments.max(initial=0) or 1.0) if reach is None else as_amount(reach, "reach")
         if not self.reach:
             raise SubmodsumError("reach is 0, but must be above 0.")
         self._times = moments / self.reach
-        self._weights = (
-            np.ones(self.n) if weights is None else as_numbers(weights, "weights", self.n)
-        )
+        weights = np.ones(self.n) if weights is None else weights
+        self._weights = as_numbers(weights, "weights", self.n, labels=self.labels)
 
     def value(self, chosen: np.ndarray) -> float:
         posts = np.concatenate([[-np.inf], np.sort(self._times[chosen]), [np.inf]])

@@ -46,7 +46,7 @@ class GroupLimits:
         at_most = np.full(len(groups), at_most) if np.ndim(at_most) == 0 else at_most
         amounts = np.ones(n)
         if self.amounts is not None:
-            amounts = as_numbers(aligned(self.amounts, labels, "amounts"), "amounts", n).copy()
+            amounts = as_numbers(self.amounts, "amounts", n, labels=labels).copy()
         capacities = as_numbers(at_most, "at_most", len(groups))
         if len(initial):
             held = amounts[groups.members] * np.isin(groups.members, initial)

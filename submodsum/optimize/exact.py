@@ -24,7 +24,7 @@ def exact_cover(problem: Problem, target: float, gap: float = 1e-9) -> Found:
     """The cheapest set that reaches a value."""
     programme = _programme(problem)
     profits = np.concatenate(programme.profits)
-    largest = np.abs(profits).max() or 1.0
+    largest = np.abs(profits).max(initial=0) or 1.0
     every = np.arange(len(profits))
     programme.add_entries(programme.add_rows([-target / largest]), every, -profits / largest)
     savings = np.zeros(len(profits))
@@ -54,7 +54,7 @@ def _solve(
 
     if not problem.is_candidate.any():
         return np.zeros(0, np.int64), problem.function.value(problem.initial)
-    scale = SCALE / (np.abs(profits).max() or 1.0)
+    scale = SCALE / (np.abs(profits).max(initial=0) or 1.0)
     lower, upper = np.zeros(len(profits)), np.ones(len(profits))
     upper[: problem.n] = problem.is_candidate & (problem.costs <= problem.budget)
     lower[problem.initial] = upper[problem.initial] = 1

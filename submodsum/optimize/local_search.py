@@ -63,7 +63,8 @@ def iterated_local_search(problem: Problem) -> Found:
 
 
 def exchanges_for(problem: Problem, effort: float) -> int:
-    return int(EXCHANGES * effort / (1 if problem.function.is_compiled else PYTHON_SLOWDOWN))
+    slowdown = 1 if problem.function.is_compiled else PYTHON_SLOWDOWN
+    return int(min(EXCHANGES * effort / slowdown, 2**62))
 
 
 def open_trial(problem: Problem) -> Trial:

@@ -153,7 +153,7 @@ def _sweep(basket: Basket, moves: Moves, best: float) -> int:
         while block < n and size < np.uint64(BATCH):
             batch[size], gains[size] = block, 0.0
             is_single = moves.next_in_block[block] < 0
-            size += np.uint64((keys[block] > best) & is_single & is_affordable(basket, block))
+            size += np.uint64((keys[block] > best) & is_single & is_affordable(basket, int(block)))
             block += np.uint64(1)
         add_gains_to(basket.lazy, 1.0, batch[:size], gains)
         for k in range(size):
@@ -161,7 +161,7 @@ def _sweep(basket: Basket, moves: Moves, best: float) -> int:
             worth = gains[k] / moves.prices[item] if gains[k] >= moves.least_gain else -np.inf
             keys[item] = moves.bounds[item] = worth
             best = worth if worth > best else best
-        rated += np.int64(size)
+        rated += len(batch[:size])
     replay(moves.queue)
     return rated
 

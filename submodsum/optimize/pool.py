@@ -12,7 +12,7 @@ import numpy as np
 from submodsum.errors import SubmodsumError
 from submodsum.functions.checks import as_numbers
 from submodsum.functions.custom import as_function
-from submodsum.functions.labels import aligned, labels_of
+from submodsum.functions.labels import labels_of
 from submodsum.functions.tables import count_rows, stack_rows, take_rows
 from submodsum.optimize.problem import Problem
 from submodsum.optimize.selection import Selection
@@ -34,9 +34,7 @@ class Pool:
     @classmethod
     def of(cls, rows: Any, first: int, costs: Any, rng: np.random.Generator) -> Pool:
         n, labels = count_rows(rows), labels_of(rows)
-        costs = (
-            np.ones(n) if costs is None else as_numbers(aligned(costs, labels, "costs"), "costs", n)
-        )
+        costs = np.ones(n) if costs is None else as_numbers(costs, "costs", n, labels=labels)
         return cls(rows, first + np.arange(n), costs, list(labels or [None] * n), rng.random(n))
 
     @classmethod

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.checks import as_amount, as_count, as_numbers, as_set
 from submodsum.functions.groups import NO_GROUPS, Groups
-from submodsum.functions.labels import aligned
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import LinkedState
 from submodsum.optimize.bounds import caps_of, least_bound
@@ -85,27 +84,34 @@ class Problem:
         is_candidate[held] = False
         if mixture.excluded:
             is_candidate[list(mixture.excluded)] = False
+        if not isinstance(limits, GroupLimits | None):
+            raise SubmodsumError(
+                f"limits is {limits!r:.60}, but must be one GroupLimits(groups, at_most). For "
+                "several kinds of group, give it the members of each group."
+            )
         limit_groups, capacities, amounts = (
             (NO_GROUPS, np.zeros(0), np.zeros(n))
             if limits is None
             else limits.checked(n, mixture.labels, held)
         )
         if costs is not None:
-            costs = as_numbers(aligned(costs, mixture.labels, "costs"), "costs", n).copy()
+            costs = as_numbers(costs, "costs", n, labels=mixture.labels).copy()
         return cls(
             function=mixture,
             budget=budget * (1 + ROUNDING),
             costs=np.ones(n) if costs is None else costs,
             initial=held,
             is_candidate=is_candidate,
-            groups=mixture.all_synergies if groups is None else Groups.of(groups, n),
+            groups=mixture.all_synergies
+            if groups is None
+            else Groups.of(groups, n, labels=mixture.labels),
             limit_groups=limit_groups,
             limit_capacities=capacities * (1 + ROUNDING),
             limit_amounts=amounts,
             least_gain=_LEAST_GAIN[stop],
             seed=as_count(seed, "seed", 0),
             effort=as_amount(effort, "effort"),
-            good_enough=good_enough,
+            good_enough=float(good_enough),
             epsilon=epsilon,
         )
 

@@ -90,6 +90,34 @@ def test_results_and_costs_go_by_a_data_frames_labels():
         ss.maximize(f, 6, costs[1:])
 
 
+def test_every_series_goes_by_its_labels():
+    frame = pd.DataFrame(abs(X), index=[f"row {k}" for k in range(70)])
+    times, kinds = 30 * frame[0], (frame[1] > 1).map({True: "b", False: "a"})
+    for make in (
+        lambda order: ss.TemporalUniformity(times, weights=frame[1][order]),
+        lambda order: ss.DiversityReward(frame, times=times[order]),
+        lambda order: ss.ClusteredDiversity(kinds[order], times.to_dict()),
+        lambda order: ss.MegaEventContinuity(kinds, pd.Series({"a": 1, "b": 3})[order]),
+    ):
+        assert make(slice(None, None, -1))(range(20)) == make(slice(None))(range(20))
+
+
+@pytest.mark.parametrize(
+    "kinds",
+    [
+        ["a", "a", None, "b", None],
+        pd.Series(["a", "a", np.nan, "b", np.nan]),
+        [1.0, 1.0, np.nan, 2.0, np.nan],
+        [10**9, 10**9, -1, -5, -1],
+        pd.array([3, 3, None, 4, None], "Int64"),
+        pd.to_datetime(["2020", "2020", None, "2021", None]),
+    ],
+)
+def test_items_without_a_label_are_in_no_group(kinds):
+    best = ss.maximize(ss.Modular([5, 4, 3, 2, 1]), 5, limits=ss.GroupLimits(kinds, 1))
+    assert sorted(best.items) == [0, 2, 3, 4]
+
+
 def test_results_go_by_a_graphs_nodes():
     graph = nx.les_miserables_graph()
     cut = ss.maximize(ss.GraphCut(graph), 4)
