@@ -30,9 +30,14 @@ class Contest:
     """The references of one example, each held against the summaries of its own length."""
 
     def __init__(
-        self, example: Example, names: Sequence[str], loss: LossChoice, against: str
+        self,
+        example: Example,
+        names: Sequence[str],
+        loss: LossChoice,
+        against: str,
+        most_rivals: int | None = None,
     ) -> None:
-        self.example, self.against = example, against
+        self.example, self.against, self.most_rivals = example, against, most_rivals
         self.references = (
             [example.merged_reference()] if against == "merged" else example.references
         )
@@ -59,6 +64,8 @@ class Contest:
         numbers = np.arange(len(self.references))
         if self.against == "nearest":
             numbers = numbers[[self._losses(weights).argmin()]]
+        elif self.most_rivals and len(numbers) > self.most_rivals:
+            numbers = np.linspace(0, numbers[-1], self.most_rivals).round().astype(int)
         loss, set_reference = self.loss.for_search()
         problem = self.example.problem(self.example.mixture(weights) + loss, max(self._lengths))
         sharing: dict[float, list[int]] = {}  # the references that have the same rival

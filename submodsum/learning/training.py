@@ -42,6 +42,7 @@ ON_ANNOTATIONS = ("ratings", "matching")
 MIXTURES = ("mixture", *ON_FEATURES, *ON_ANNOTATIONS)
 RATINGS_TERMS = (*RATED_DEFAULT, "representativeness")
 LEAST_VALIDATION = 3  # fewer videos would choose among the passes by chance
+MOST_RIVALS = 16  # for each video, which is plenty for a handful of weights
 MATCHED = 20  # references of a video, since each takes an assignment
 
 
@@ -132,7 +133,8 @@ class _Lesson:
             task, references = video.task(), filter(len, video.reference_units)
             terms = functions(number, task)
             examples.append(Example(terms, references, task.budget, task.costs, video.annotation))
-        options: dict[str, Any] = {"loss": loss, "against": "each"} | self.options
+        options: dict[str, Any] = {"loss": loss, "against": "each", "most_rivals": MOST_RIVALS}
+        options |= self.options
         learned = learn_weights(
             examples[: self.n_training], validation=examples[self.n_training :], **options
         )

@@ -58,6 +58,7 @@ def learn_weights(
     passes: int = PASSES,
     patience: int = PATIENCE,
     refine: bool = True,
+    most_rivals: int | None = None,
     workers: int | None = None,
     progress: Progress = no_progress,
 ) -> LearnedWeights:
@@ -69,6 +70,8 @@ def learn_weights(
     - `validation`: examples that choose the pass to keep. Training ends when it has converged, or
       when `patience` passes have brought them no gain.
     - `refine`: end with a search nearby for a lower loss of the mixture's own summaries.
+    - `most_rivals`: in each example, only so many references, evenly spread over its list, get a
+      rival. All of them count in the losses that choose the pass and guide the refinement.
     - `workers`: how many threads share the examples. The result does not depend on it.
 
     >>> from submodsum import Modular
@@ -80,12 +83,13 @@ def learn_weights(
     names = term_names(training and training + held)
     if against not in AGAINST:
         raise unknown_choice("way to use the references", against, AGAINST)
-    if min(passes, patience) < 1:
-        raise SubmodsumError("Give at least 1 for the passes (--epochs) and for the patience.")
+    if min(passes, patience, 1 if most_rivals is None else most_rivals) < 1:
+        raise SubmodsumError("Give at least 1 for the passes (--epochs), patience and most_rivals.")
 
     progress(0, passes + 1)
     rng = np.random.default_rng(seed)
-    run = _Run(training, held, names, loss, against, workers, rng)
+    contest = partial(Contest, names=names, loss=loss, against=against, most_rivals=most_rivals)
+    run = _Run(training, held, names, contest, workers, rng)
     point = (run.scales > 0) / np.count_nonzero(run.scales)
     while True:
         shares = run.make_pass(point)
@@ -109,14 +113,12 @@ class _Run:
         training: list[Example],
         held: list[Example],
         names: list[str],
-        loss: LossChoice,
-        against: str,
+        contest: Callable[[Example], Contest],
         workers: int | None,
         rng: np.random.Generator,
     ) -> None:
         self.names, self.workers = names, workers
-        self.contests = self._map(lambda e: Contest(e, names, loss, against), training)
-        self.judges = self._map(lambda e: Contest(e, names, loss, against), held)
+        self.contests, self.judges = self._map(contest, training), self._map(contest, held)
         self.scales = _scales(self.contests, names, rng)
         self._firsts = np.cumsum([0, *(len(contest.references) for contest in self.contests)])
         self.planes = CuttingPlanes(self._firsts[-1], self.scales > 0)

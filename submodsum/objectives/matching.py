@@ -12,7 +12,8 @@ from submodsum.objectives.terms import Terms
 
 DRAWN_UNITS = 4096  # in all the drawn summaries together, so a gain costs the same at any length
 WHOLE = 27720  # an IoU of 1. Whole numbers keep ties exact, and this one divides by 1 to 12
-NOBODY = -1
+NOBODY = UNKNOWN = -1
+UNDO_STEPS = 256
 
 
 def expected_matching(terms: Terms, chances: np.ndarray, budget: float) -> "ExpectedMatching":
@@ -71,6 +72,9 @@ class ExpectedMatching(CompiledFunction):
             fallbacks=np.full(width, NOBODY),
             chosen=empty_list(capacity),
             is_matched=np.zeros(self.n, bool),
+            gains=np.full(len(self._offers), UNKNOWN),
+            earlier=np.empty((3 * UNDO_STEPS, width), np.int32),
+            n_earlier=np.zeros(1, np.int64),
         )
         return link_compiled(self.n, fields)
 
@@ -90,22 +94,45 @@ class _Market(NamedTuple):
     fallbacks: np.ndarray
     chosen: np.ndarray
     is_matched: np.ndarray  # scratch
+    gains: np.ndarray  # by kind, since the last change
+    earlier: np.ndarray  # rows of prices, owners and fallbacks before the latest additions
+    n_earlier: np.ndarray
 
     def gain(self, item: int) -> float:
-        total = 0
-        for first in range(0, len(self.prices), self.size):
-            total += _best_profit(self, item, first)
-        return total * self.size / (WHOLE * len(self.prices))
+        kind = self.kind_of[item]
+        if self.gains[kind] == UNKNOWN:
+            total = 0
+            for first in range(0, len(self.prices), self.size):
+                total += _best_profit(self, item, first)
+            self.gains[kind] = total
+        return self.gains[kind] * self.size / (WHOLE * len(self.prices))
 
     def add(self, item: int) -> None:
+        row = self.chosen[0] % UNDO_STEPS * 3
+        for unit in range(len(self.prices)):
+            self.earlier[row, unit] = self.prices[unit]
+            self.earlier[row + 1, unit] = self.owners[unit]
+            self.earlier[row + 2, unit] = self.fallbacks[unit]
+        self.n_earlier[0] = min(self.n_earlier[0] + 1, UNDO_STEPS)
         append(self.chosen, item)
+        self.gains[:] = UNKNOWN
         for first in range(0, len(self.prices), self.size):
             profit = _best_profit(self, item, first)
             if profit > 0:
                 _move_in(self, item, _unit_at(self, item, first, profit), first)
 
     def remove(self, item: int) -> None:
+        can_undo = self.n_earlier[0] > 0 and self.chosen[self.chosen[0]] == item
         discard(self.chosen, item)
+        self.gains[:] = UNKNOWN
+        self.n_earlier[0] = self.n_earlier[0] - 1 if can_undo else 0
+        if can_undo:  # searches mostly take back their last steps
+            row = self.chosen[0] % UNDO_STEPS * 3
+            for unit in range(len(self.prices)):
+                self.prices[unit] = self.earlier[row, unit]
+                self.owners[unit] = self.earlier[row + 1, unit]
+                self.fallbacks[unit] = self.earlier[row + 2, unit]
+            return
         for first in range(0, len(self.prices), self.size):
             for unit in range(first, first + self.size):
                 if self.owners[unit] == item:

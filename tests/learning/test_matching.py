@@ -26,7 +26,8 @@ def test_gains_follow_the_best_matchings_through_additions_and_removals(seed):
     )
 
     state, chosen = function.start(), set()
-    for item in rng.integers(0, 14, 40).tolist():
+    steps = rng.integers(0, 14, (10, 3))
+    for item in np.hstack([steps, steps[:, :0:-1]]).ravel().tolist():  # some are taken back at once
         (state.remove if item in chosen else state.add)(item)
         chosen ^= {item}
         gains = [function(chosen | {other}) - function(chosen) for other in range(14)]
