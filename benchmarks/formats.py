@@ -1,9 +1,12 @@
 """Reading annotations, writing references, and datasets on one and two workers. All simulated."""
 
+import csv
+import json
 import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -50,13 +53,67 @@ def reading(setting: Setting) -> Iterator[Row]:
             tables(200_000, setting.seed)[shape].to_csv(large, index=False)
             timing = time_call(partial(ss.read_annotations, large))
             yield Row(f"ten times the rows, {shape}".replace("100", "1,000"), timing, smaller=ours)
-    (path,) = setting.simulate("surveillance")
-    (longer,) = setting.simulate("surveillance", scale=10)
-    usual_timing = time_call(partial(ss.read_annotation, path), 9)
-    yield Row("VISIOCITY file, surveillance", usual_timing)
-    yield Row(
-        "ten times as long", time_call(partial(ss.read_annotation, longer)), smaller=usual_timing
+
+
+def write_formats(rows: pd.DataFrame, folder: Path) -> None:
+    """The same intervals as each tool would save them."""
+    folder.mkdir()
+    listed = list(enumerate(rows.itertuples(index=False)))
+    slots = "".join(
+        f'<TIME_SLOT TIME_SLOT_ID="t{i}-{k}" TIME_VALUE="{row[k] * 1000:.0f}"/>'
+        for i, row in listed
+        for k in (0, 1)
     )
+    marks = "".join(
+        f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{i}" TIME_SLOT_REF1="t{i}-0" '
+        f'TIME_SLOT_REF2="t{i}-1"><ANNOTATION_VALUE>{row.concept}</ANNOTATION_VALUE>'
+        "</ALIGNABLE_ANNOTATION></ANNOTATION>"
+        for i, row in listed
+    )
+    body = f'<TIME_ORDER>{slots}</TIME_ORDER><TIER TIER_ID="tier">{marks}</TIER>'
+    (folder / "elan.eaf").write_text(f"<ANNOTATION_DOCUMENT>{body}</ANNOTATION_DOCUMENT>")
+    cues = (
+        f"{i}\n{format_clock(start)} --> {format_clock(end)}\nHere is {name}th of many\n\n"
+        for i, (start, end, name) in listed
+    )
+    (folder / "captions.srt").write_text("".join(cues))
+    boris = rows.set_axis(["Start (s)", "Stop (s)", "Behavior"], axis=1)
+    boris.assign(Subject="cat", Status="STATE").to_csv(folder / "boris.csv", index=False)
+    rows.to_excel(folder / "workbook.xlsx", index=False)
+    annotation = ss.read_annotation(rows)
+    ss.write_annotation(annotation, folder / "own.json")
+    tags = ([annotation.concepts[c].name for c in some] for some in annotation.concept_sets)
+    (folder / "tags.txt").write_text("".join(f"{','.join(some)}\n" for some in tags))
+
+
+def lines_of(path: Path) -> list[list[str]]:
+    return list(csv.reader(path.read_text().splitlines()))
+
+
+def json_of(path: Path) -> object:
+    return json.loads(path.read_text())
+
+
+def other_formats(setting: Setting) -> Iterator[Row]:
+    """Each beside the library call that only parses the file."""
+    small, large = setting.scratch / "2000", setting.scratch / "20000"
+    for folder, scale in ((small, 1), (large, 10)):
+        write_formats(tables(int(folder.name), setting.seed)["overlapping"], folder)
+        (simulated,) = setting.simulate("surveillance", scale=scale)
+        simulated.with_name("surveillance.json").replace(folder / "surveillance.json")
+        simulated.replace(folder / "visiocity.json")
+    for name, floor, floor_name in (
+        ("visiocity.json", json_of, "json.loads"),
+        ("own.json", json_of, "json.loads"),
+        ("tags.txt", lines_of, "csv.reader"),
+        ("elan.eaf", ElementTree.parse, "ElementTree.parse"),
+        ("captions.srt", lines_of, "csv.reader"),
+        ("boris.csv", pd.read_csv, "pandas.read_csv"),
+        ("workbook.xlsx", pd.read_excel, "pandas.read_excel"),
+    ):
+        usual, ours = (time_call(partial(ss.read_annotation, f / name), 2) for f in (small, large))
+        parsed = time_call(partial(floor, large / name), 2)
+        yield Row(f"read {name}, ten times the usual size", ours, parsed, floor_name, usual)
 
 
 def writing(setting: Setting) -> Iterator[Row]:
@@ -87,6 +144,7 @@ def datasets(setting: Setting) -> Iterator[Row]:
 def measure(setting: Setting) -> Iterator[Row]:
     warnings.simplefilter("ignore", SubmodsumWarning)  # random rows overlap, and say so
     yield from reading(setting)
+    yield from other_formats(setting)
     yield from writing(setting)
     yield from datasets(setting)
 

@@ -46,7 +46,6 @@ class Draft:
     fps: Fraction | None = None
     description: str = ""
     domain: str = ""
-    duration: float | None = None  # of the video, where the source states it
     n_intervals: int | None = None  # where the units were made from intervals
     typed_freely: bool = False  # the concepts came from no list, so they may be misspelt
     first_use: Places | None = None  # of each such concept

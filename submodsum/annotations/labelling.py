@@ -66,7 +66,6 @@ def make_drafts(
             intervals.source,
             videos[v].name,
             fps=videos[v].fps,
-            duration=videos[v].duration,
             n_intervals=n_rows[v],
             event_ratings=vocabulary.event_ratings,
             concepts=listed[low:high],

@@ -41,7 +41,8 @@ def read_bytes(path: PathLike) -> bytes:
 def read_text(path: PathLike) -> str:
     """Python's csv module doubles the carriage returns on Windows. They make no empty lines."""
     try:
-        return read_bytes(path).decode("utf-8-sig").replace("\r\r\n", "\r\n")
+        text = read_bytes(path).decode("utf-8-sig")
+        return text.replace("\r\r\n", "\r\n") if "\r" in text else text
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise SubmodsumError(f"{path}: line {line} is not UTF-8 text. Save it as UTF-8.") from error

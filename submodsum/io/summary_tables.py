@@ -94,7 +94,7 @@ def _one_line(rows: list[list[str]]) -> list[Any]:
 
 
 def _bare_cells(table: Table) -> np.ndarray:
-    cells = [cell.strip() for cell in table.rows.ravel()]
+    cells = [cell.strip() for cell in table.flat]
     values, bare = parse_times([cell for cell in cells if cell], table.source, table.separator)
     if np.isnan(values).any():
         place = [at for at, cell in enumerate(cells) if cell][np.isnan(values).argmax()]

@@ -12,7 +12,10 @@ from submodsum.annotations.draft import Draft
 from submodsum.annotations.findings import Places
 from submodsum.annotations.intervals import Intervals, Video
 from submodsum.annotations.labelling import make_drafts
+from submodsum.annotations.model import Annotation, Concept
+from submodsum.annotations.units import Unit, Units
 from submodsum.errors import SubmodsumWarning
+from submodsum.timeline import Timeline
 from tests.annotations.views import findings_of, units_of
 
 row = st.tuples(
@@ -142,3 +145,31 @@ def test_limits_are_refused_before_the_work(save):
     rows = "".join(f"0,1e6,c{i}\n" for i in range(200))
     with pytest.raises(SubmodsumError, match="20,000,000 labels"):
         read_annotation(save("t.csv", f"start_s,end_s,concept\n{rows}"))
+
+
+unit = st.builds(
+    Unit,
+    st.sets(st.integers(0, 3)).map(sorted).map(tuple),
+    st.booleans(),
+    st.text(max_size=2),
+    st.none() | st.integers(0, 9),
+    st.none() | st.sampled_from([0.0, 2.5]),
+)
+
+
+@given(st.lists(unit, max_size=8), st.slices(8))
+def test_columns_of_units_answer_as_a_loop_over_them_would(units, part):
+    rated = [4, 0, 9, 1]
+    concepts = tuple(Concept(str(c), "", rating) for c, rating in enumerate(rated))
+    annotation = Annotation("v", Timeline.untimed(len(units)), concepts, Units.of(units)[:])
+    assert list(annotation.units[part]) == units[part]
+    sets = [() if u.transition else u.concepts for u in units]
+    assert list(annotation.concept_sets) == sets
+    best = [0 if 1 in some else max((rated[c] for c in some), default=0) for some in sets]
+    assert annotation.ratings.tolist() == [
+        rating if u.transition or u.rating is None else u.rating
+        for u, rating in zip(units, best, strict=True)
+    ]
+    for c, use in enumerate(annotation.concept_use()):
+        marks = "".join("x" if c in some else " " for some in sets)
+        assert use == (len(marks.split()), marks.count("x"), marks.count("x"))

@@ -105,7 +105,7 @@ def read_times(
     shared = next(filter(None, stated), None)
     cells: list[str] = []
     for column in columns:
-        cells += table.rows[:, column].tolist()
+        cells += table.column(column)
     if (options.time_unit or shared) in ("ms", "frames"):
         cells = without_thousands(cells)
     times, bare = (
@@ -117,7 +117,7 @@ def read_times(
         if own and not options.time_unit and "m:ss" in table.header[columns[row]].lower():
             for at in np.flatnonzero(bare[row] & (times[row] % 1 > 0))[:1]:
                 raise AnnotationError(
-                    f"{table.source}: {table.place(at)}: {table.rows[at, columns[row]][:40]!r} is "
+                    f"{table.source}: {table.place(at)}: {table.cell(at, columns[row])[:40]!r} is "
                     "no clock time. Write it with a colon, or give --time-unit."
                 )
         unit = options.time_unit or own or shared or "seconds"
@@ -146,7 +146,7 @@ def checked_times(
             times[:, rows], is_sure = read_times(table.select(rows), columns, options, rate)
             sure &= is_sure
     for row, which in np.argwhere(np.isnan(times.T)).tolist():
-        cell = table.rows[row, columns[which]].strip()
+        cell = table.cell(row, columns[which])
         if which == 0 or cell.lower() not in NOT_GIVEN:
             cause = f"{cell[:40]!r} is not a time" if cell else "the time is missing"
             videos[row].error(

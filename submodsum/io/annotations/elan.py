@@ -138,9 +138,9 @@ def _in_order(parts: list[ElementTree.Element]) -> list[Id]:
 
 def _time_columns(table: Table) -> list[int]:
     """The run of columns that hold times, which follows the tier and perhaps the participant."""
-    sample = table.rows[-200:]
+    sample = table.select(slice(-200, None))
     timed = [
-        2 * sum(bool(_TIME.fullmatch(row[column].strip())) for row in sample) > len(sample)
+        2 * sum(bool(_TIME.fullmatch(cell)) for cell in sample.cells(column)) > len(sample)
         for column in range(min(table.width, 20))
     ]
     first = next((c for c in range(1, len(timed)) if timed[c]), 0)
@@ -158,11 +158,11 @@ def read_elan_export(table: Table, name: str, options: ReadOptions) -> Intervals
     """A row for each annotation, without a header; or, with one, a column for each tier."""
     if table.header:
         return _read_tier_columns(table, name, options)
-    table = table.select([r for r, row in enumerate(table.rows) if any(map(str.strip, row[1:]))])
+    table = table.select([r for r in range(len(table)) if "".join(table.row(r)[1:]).strip()])
     start, end, value, unit = _layout(table)
     is_assumed = options.time_unit is None and unit == "ms"
     options = replace(options, time_unit=options.time_unit or unit)
-    files = [c for c in range(value + 1, table.width) if table.rows[0][c].lower().endswith(".eaf")]
+    files = [c for c in range(value + 1, table.width) if table.cell(0, c).lower().endswith(".eaf")]
     videos = videos_of(table, files[0] if files else None, name)
     times, _ = checked_times(table, [start, end], options, videos)
     if is_assumed and not (times[1] - times[0] > 0.2).any():
@@ -184,13 +184,12 @@ def _layout(table: Table) -> tuple[int, int, int, str]:
             f"{table.source}: not ELAN's export, whose rows have a tier, a begin, an end and a "
             "value. Export it again with begin and end times."
         )
-    cells = [[row[c].strip() for row in table.rows[-200:]] for c in columns]
-    spellings = [re.sub(r"\d+", "0", max(column, key=len)) for column in cells]
+    sample = table.select(slice(-200, None))
+    spellings = [re.sub(r"\d+", "0", max(sample.cells(c), key=len)) for c in columns]
     if len(set(spellings[:2])) > 1 and spellings[0] not in spellings[1:]:
         spellings = ["0.0"] * len(spellings)  # a spreadsheet has dropped some trailing zeros
     step = spellings.index(spellings[0], 1)
     start, end, after = columns[0], columns[step], columns[0] + 2 * step
-    sample = table.select(slice(-200, None))
 
     def read(unit: str, *which: int) -> np.ndarray:
         return read_times(sample, which, ReadOptions(time_unit=unit, fps=25))[0]

@@ -26,7 +26,7 @@ _MAY_NAME_VIDEOS = re.compile(
 
 
 def read_interval_table(table: Table, name: str, options: ReadOptions) -> Intervals:
-    if not table.header and table.width == 3 and re.search(r"\d", "".join(table.rows[:1, 0])):
+    if not table.header and table.width == 3 and re.search(r"\d", "".join(table.flat[:1])):
         table = replace(table, header=["start", "end", "concept"])
     for heading in filter(None, (options.columns or {}).values()):
         table.need(heading)
@@ -70,20 +70,24 @@ def read_interval_table(table: Table, name: str, options: ReadOptions) -> Interv
             for video in videos.values:
                 video.warning("", doubt)
     elif not (options.time_unit or videos.values[0].duration):
-        example = table.rows[-1, column["time"] if column["start"] is None else column["start"]]
-        plausibility.check_clock_times(np.append(starts, ends), str(example), table.source)
+        example = table.cell(-1, _start_column(table, column))
+        plausibility.check_clock_times(np.append(starts, ends), example, table.source)
     if column["video"] is None and roles["video"]:
         _refuse_mixed_videos(table, intervals)
     return intervals
 
 
+def _start_column(table: Table, column: dict[str, int | None]) -> int:
+    if (start := column["time"] if column["start"] is None else column["start"]) is None:
+        raise _missing(table, "start")
+    return start
+
+
 def _times(
     table: Table, column: dict[str, int | None], options: ReadOptions, videos: Coded[Video]
 ) -> tuple[np.ndarray, np.ndarray, bool]:
-    start = column["time"] if column["start"] is None else column["start"]
+    start = _start_column(table, column)
     end = column["duration"] if column["end"] is None else column["end"]
-    if start is None:
-        raise _missing(table, "start")
     if end is None and column["start"] is not None:
         raise _missing(
             table, "end", f" If the rows are instants: --column time={table.header[start]}"

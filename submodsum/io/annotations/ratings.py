@@ -71,7 +71,7 @@ def _of_table(path: PathLike) -> Iterator[Entry]:
             )
         rating = max(reversed(range(table.width)), key=numbers.__getitem__)
         category, concept = (0, 1) if rating == 2 else (None, 1 - rating)
-        if len(table) > 1 and table.rows[0][rating].strip()[:1].isalpha():
+        if len(table) > 1 and table.cell(0, rating)[:1].isalpha():
             table = table.select(slice(1, None))  # a header, in words that we do not know
     else:
         category = table.find(*COLUMNS["category"])

@@ -55,7 +55,7 @@ def _read_table(source: Any, options: ReadOptions) -> Table:
 
 def _ends_with_totals(table: Table) -> bool:
     """A last row that is called a total, and in which a column adds up, is no interval."""
-    if len(table) < 3 or {"total", "totals", "sum"}.isdisjoint(map(column_key, table.rows[-1])):
+    if len(table) < 3 or {"total", "totals", "sum"}.isdisjoint(map(column_key, table.row(-1))):
         return False
     columns = (parse_numbers(table.cells(c), table.source, ";") for c in range(table.width))
     return any(c[-1] > 0 and np.isclose(np.nansum(c[:-1]), c[-1]) for c in columns)

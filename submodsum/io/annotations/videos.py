@@ -70,7 +70,8 @@ def _stated(
     """The numbers on which a video's rows agree: several, if it has several media files."""
     if column is None:
         return
-    cells, given = table.coded(column).map(fold), {}  # type: Coded[str], dict[Video, str]
+    cells = table.coded(column).map(fold)
+    given: dict[Video, str] = {}
     for video, cell in Coded.combine(lambda *pair: pair, videos, cells).values:
         if cell not in NOT_GIVEN:
             given[video] = "" if video in given else cell

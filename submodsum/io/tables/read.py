@@ -141,7 +141,7 @@ def _tabulate(
     at = _best_header(top, roles)[1]
     header = [heading.strip() for heading in top[at]] if at >= 0 else []
     starts, widths, lines = bounds[at + 1 : -1], np.diff(bounds)[at + 1 :], lines[at + 1 :]
-    width = len(header) or widths.max(initial=1)
+    width = len(header) or int(widths.max(initial=1))
     if width * len(starts) > MAX_CELLS:
         raise _too_large(source)
     for row in np.flatnonzero(widths > width).tolist() if separator else ():
@@ -150,24 +150,28 @@ def _tabulate(
                 f"{source}: line {lines[row]} has {widths[row]} cells, but the header has {width}. "
                 f"Put quotes around a cell that holds {separator!r}."
             )
-    cells.append("")
-    rows = np.fromiter(cells, object, len(cells))
     if (widths == width).all():
-        rows = rows[bounds[at + 1] : bounds[-1]].reshape(-1, width)
+        del cells[bounds[-1] :], cells[: bounds[at + 1]]
     else:
+        cells.append("")  # which fills up the short rows
         columns = np.arange(width)
-        rows = rows[np.where(columns < widths[:, None], starts[:, None] + columns, -1)]
-    table = Table(source, header, rows, lines, top[: max(at, 0)], separator)
+        places = np.where(columns < widths[:, None], starts[:, None] + columns, -1)
+        cells = np.array(cells, object)[places.ravel()].tolist()
+    return _without_idle_rows(
+        Table(source, header, cells, width, lines, top[: max(at, 0)], separator)
+    )
 
-    # Tables that were joined end to end repeat their header.
-    first, doubtful = table.rows[:, 0].tolist(), {"", *header[:1]}
+
+def _without_idle_rows(table: Table) -> Table:
+    """Empty rows, and the header again, as in tables that were joined end to end."""
+    first, header = table.column(0), table.header
     if all(map(str.strip, first)) and not (header and header[0] in "".join(first)):
         return table
-    kept = np.ones(len(rows), bool)
-    for row in compress(range(len(rows)), map(doubtful.__contains__, table.cells(0))):
-        texts = list(map(str.strip, rows[row]))
+    kept, doubtful = np.ones(len(table), bool), {"", *header[:1]}
+    for row in compress(range(len(table)), map(doubtful.__contains__, table.cells(0))):
+        texts = list(map(str.strip, table.row(row)))
         kept[row] = any(texts) and texts != header
-    return table.select(kept)
+    return table if kept.all() else table.select(np.flatnonzero(kept))
 
 
 def _too_large(source: str) -> SubmodsumError:

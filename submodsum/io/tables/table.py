@@ -30,24 +30,32 @@ def _keys_of(names: tuple[str, ...]) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`rows` is a 2-D array of `str` objects, without the empty rows; `lines` has their numbers.
+    """`flat` holds the cells row by row, without the empty rows; `lines` has the rows' numbers.
 
     `header` is empty if no row names a known column. `preamble` is what stands above it.
     """
 
     source: str
     header: Sequence[str]
-    rows: np.ndarray
+    flat: list[str]
+    width: int
     lines: np.ndarray
     preamble: Sequence[Sequence[str]] = ()
     separator: str = ""
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.lines)
 
-    @property
-    def width(self) -> int:
-        return self.rows.shape[1]
+    def row(self, row: int) -> list[str]:
+        first = range(len(self))[row] * self.width
+        return self.flat[first : first + self.width]
+
+    def column(self, column: int) -> list[str]:
+        return self.flat[column :: self.width]
+
+    def cell(self, row: int, column: int) -> str:
+        """Without the space around it."""
+        return self.flat[row * self.width + column].strip()
 
     @functools.cached_property
     def _keys(self) -> dict[str, list[int]]:
@@ -82,7 +90,7 @@ class Table:
 
     def cells(self, column: int) -> list[str]:
         """A column, without the space around its cells."""
-        return list(map(str.strip, self.rows[:, column].tolist()))
+        return list(map(str.strip, self.column(column)))
 
     def coded(self, column: int | None) -> Coded[str]:
         """A column of names: as `cells`, less the apostrophe that keeps a formula text.
@@ -95,7 +103,7 @@ class Table:
         def plain(cell: str) -> str:
             return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
-        return Coded.of(self.rows[:, column].tolist()).map(lambda cell: plain(cell.strip()))
+        return Coded.of(self.column(column)).map(lambda cell: plain(cell.strip()))
 
     def texts(self, column: int) -> list[str]:
         """As `coded`, in a list."""
@@ -113,4 +121,6 @@ class Table:
         return values
 
     def select(self, rows: Sequence[int] | np.ndarray | slice) -> Table:
-        return replace(self, rows=self.rows[rows], lines=self.lines[rows])
+        chosen = np.arange(len(self))[rows] if isinstance(rows, slice) else np.array(rows, np.intp)
+        places = (chosen[:, None] * self.width + np.arange(self.width)).ravel().tolist()
+        return replace(self, flat=[self.flat[at] for at in places], lines=self.lines[chosen])
