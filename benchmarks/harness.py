@@ -72,10 +72,10 @@ def time_call(job: Callable[[], object], repeats: int = 3, warm_up: bool = True)
         started = time.perf_counter()
         job()
         seconds.append(time.perf_counter() - started)
-    return Timing(min(seconds), _extra_memory(job) if warm_up else None)
+    return Timing(min(seconds), extra_memory(job) if warm_up else None)
 
 
-def _extra_memory(job: Callable[[], object]) -> float | None:
+def extra_memory(job: Callable[[], object]) -> float | None:
     """How far one run raises this process's resident memory, where Linux can tell."""
 
     def peak_mib() -> float:

@@ -47,7 +47,6 @@ def find_many(
     from submodsum.io import h5
     from submodsum.io.annotations.folders import file_name, read_annotations
     from submodsum.io.folders import named_videos
-    from submodsum.io.training import find_features
 
     if source.suffix.lower() in h5.SUFFIXES and reading["video"] is None:
         names = h5.h5_names(source)
@@ -63,6 +62,8 @@ def find_many(
         return {}
     if reading["video"] is not None:
         raise click.UsageError(f"--video chooses within one file, but {source} is a folder.")
+    from submodsum.io.training import find_features
+
     if not by_concepts and (files := find_features(source) or named_videos(source)):
         return {name: partial(load, path, reading) for name, path in files.items()}
     annotations = read_annotations(source, **reading)

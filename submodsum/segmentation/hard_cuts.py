@@ -2,6 +2,7 @@
 
 from array import array
 from collections import deque
+from functools import cache
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class CutDetector:
         self._cuts: list[int] = []
 
     def add(self, picture: np.ndarray) -> None:
+        picture = picture.astype(np.float32).ravel()
         self.changes.append(_difference(self._recent[-1], picture) if self._recent else 0)
         self._recent.append(picture)
         if (frame := len(self.changes) - 1 - _REACH) > 0 and self._is_cut(frame):
@@ -59,8 +61,16 @@ class CutDetector:
 
 
 def _difference(a: np.ndarray, b: np.ndarray) -> float:
-    return int((np.maximum(a, b) - np.minimum(a, b)).sum(dtype=np.uint32)) / a.size
+    """As a dot product, which for so few numbers takes half the time of a sum."""
+    gaps = a - b
+    return float(np.abs(gaps, out=gaps).dot(_ones(len(gaps)))) / len(gaps)
 
 
 def _contrast(picture: np.ndarray) -> float:
-    return float(np.abs(picture - picture.mean(axis=(0, 1))).mean())
+    pixels = picture.reshape(-1, 3)
+    return float(np.abs(pixels - pixels.mean(axis=0)).mean())
+
+
+@cache
+def _ones(size: int) -> np.ndarray:
+    return np.ones(size, np.float32)

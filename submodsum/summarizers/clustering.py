@@ -1,7 +1,5 @@
 """Keyframes by clustering: k-means, k-medoids, and VSUMM (de Avila et al., 2011)."""
 
-import warnings
-
 import numpy as np
 
 from submodsum.errors import SubmodsumError
@@ -11,7 +9,10 @@ from submodsum.optimize.maximize import maximize
 from submodsum.summarizers.interface import Keyframes, Task, served
 
 _DIFFERENT = 0.5  # VSUMM's distance between hue histograms that tells two frames apart
-_DRAWS = 4
+_DRAWS, _ROUNDS = 4, 20
+_BLOCK = 2**18  # distances at a time, which stay in the processor's cache
+_ALIKE = 1e-5  # a smaller share of the largest squared length is rounding
+_FULL_SEARCH = 200_000  # distances; with more, exchanges cost much and gain little
 _BLANK = 0.02  # the contrast below which a frame is taken for part of a fade
 
 
@@ -30,7 +31,8 @@ def k_medoids(task: Task) -> Keyframes:
         rows[candidates], "euclidean", served=rows[served(len(rows))], dtype=float
     )
     k = min(_room(task), len(candidates))
-    medoids = maximize(FacilityLocation(nearness), k, method="swap").items
+    effort = min(_FULL_SEARCH / nearness.size, 1)
+    medoids = maximize(FacilityLocation(nearness), k, method="local", effort=effort).items
     sizes = np.bincount(nearness[:, medoids].argmax(axis=1), minlength=len(medoids))
     return task.around_keyframes(candidates[medoids][sizes > 0], sizes[sizes > 0])
 
@@ -71,27 +73,38 @@ def _room(task: Task) -> int:
 
 def _cluster(rows: np.ndarray, k: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The row nearest each centre, and the clusters' sizes. Equal rows may give fewer than k."""
-    from scipy.cluster.vq import kmeans2
-
     rows = rows - rows.mean(axis=0, dtype=float)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "One of the clusters is empty")
-        centres, labels = kmeans2(rows, _spread_out(rows, k, seed), iter=20, minit="matrix")
+    rows = (rows / (np.abs(rows).max() or 1)).astype(np.float32)
+    centres, labels = _spread_out(rows, k, seed), np.full(len(rows), -1)
+    for _ in range(_ROUNDS):
+        before, labels = labels, _nearest_centre(rows, centres)
+        if np.array_equal(before, labels):
+            break
+        order = labels.argsort(kind="stable")
+        used, firsts, sizes = np.unique(labels[order], return_index=True, return_counts=True)
+        centres[used] = np.add.reduceat(rows[order], firsts) / sizes[:, None]
     return _nearest_to_centres(rows, labels, centres)
 
 
+def _nearest_centre(rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    halves = np.einsum("ij,ij->i", centres, centres) / 2
+    blocks = np.array_split(rows, len(rows) * len(centres) // _BLOCK + 1)
+    return np.concatenate([(block @ centres.T - halves).argmax(axis=1) for block in blocks])
+
+
 def _spread_out(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
-    """The greedy k-means++ start. SciPy's draws once a step, and fails on equal rows."""
+    """The greedy k-means++ start: of a few rows drawn by their distance, the best joins."""
     rng, lengths = np.random.default_rng(seed), np.einsum("ij,ij->i", rows, rows)
-    gaps, chances = np.full(len(rows), np.inf), np.ones(len(rows))
+    gaps, chances = np.full(len(rows), np.inf, np.float32), np.arange(1.0, len(rows) + 1)
+    columns, alike = np.ascontiguousarray(-2 * rows.T), _ALIKE * lengths.max()
     chosen: list[int] = []
-    while len(chosen) < k and chances.any():
-        drawn = rng.choice(len(rows), _DRAWS, p=chances / chances.sum())
-        after = np.minimum(gaps, lengths - 2 * (rows[drawn] @ rows.T) + lengths[drawn, None])
+    while len(chosen) < k and chances[-1]:
+        drawn = chances.searchsorted(rng.random(_DRAWS) * chances[-1], "right")
+        after = np.minimum(gaps, rows[drawn] @ columns + lengths + lengths[drawn, None])
         best = after.sum(axis=1).argmin()
         chosen.append(drawn[best])
         gaps = after[best]
-        chances = np.where(gaps > 1e-12 * lengths.max(), gaps, 0)
+        chances = (gaps * (gaps > alike)).cumsum(dtype=float)
     return rows[chosen]
 
 
