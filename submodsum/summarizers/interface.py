@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError, warn
-from submodsum.evaluation.selection import Selector, segment_means, spread_scores
+from submodsum.evaluation.selection import Selector, from_the_least, segment_means, spread_scores
 from submodsum.evaluation.units import choose_units
 from submodsum.features import Features, unit_length
 from submodsum.segmentation.lengths import merge_short, split_long
@@ -169,7 +169,7 @@ class Task:
         """A knapsack on the `unit_values`. If no unit scores above 0, they count from the least."""
         means = self.unit_scores(scores)
         if means[self.costs <= self.budget].max() <= 0:
-            means = means - means.min() + (np.ptp(means) or 1) / len(means)
+            means = from_the_least(means)
         return self._knapsack(means * self._shares(brevity))
 
     def around_keyframes(self, rows: np.ndarray, weights: ArrayLike) -> Keyframes:
