@@ -148,6 +148,7 @@ SHORT, LONG = [31, 44, 52, 38, 47] * 4, [131, 77, 210, 95, 163] * 2
     [
         ("t", shots(LONG), {}),
         ("t", shots([250, 650]), {}),
+        ("t", shots(SHORT * 14), {}),
         ("t", shots([50, 25, 50, 75] * 4), {}),
         ("t", shots(SHORT, gap=1), {}),
         ("t", shots(SHORT), {"fps": 25}),

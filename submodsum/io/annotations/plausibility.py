@@ -71,23 +71,21 @@ def check_bare_numbers(
             f"{source}: no time has decimals above .59, so 1.30 may mean 1:30. If it does, write "
             "the times with colons. If not, give --time-unit seconds."
         )
-    if may_count and len(lengths) > 1 and usual >= 50:
+    if may_count and len(lengths) > 1 and usual >= (12 if last > 2 * HOUR else 50):
         return f"{as_seconds} If they are frames or ms, give --time-unit."
     return None
 
 
 def _look_counted(times: np.ndarray, steps: np.ndarray, usual: float) -> bool:
     """Whether whole numbers are as likely to be frames or milliseconds as to be seconds."""
-    if usual >= 1000 or (usual >= 50 and times.max() > 3 * HOUR):
+    if usual >= 1000 or (usual >= 25 and times.max() > 3 * HOUR):
         return True
     if times.max() < 600 or usual < 40 or (steps < 20).mean() > 0.25:
         return False  # as frames: a video of under 25 s, or many rows of under a second
     grain = np.gcd.reduce(times.clip(0, 2**62).astype(np.int64))
     if grain % 60 == 0 or grain in (5, 10, 15, 20):  # as people round seconds
         return False
-    runs_on = (
-        np.isin(times + 1, times).mean() > 0.3
-    )  # the last frame of a row, the first of the next
+    runs_on = np.isin(times + 1, times).mean() > 0.3  # rows start a frame after the last one ends
     return bool(usual > 60 or runs_on or grain % 24 == 0 or grain % 25 == 0)
 
 
