@@ -148,9 +148,7 @@ def write_text(path: PathLike, text: str) -> None:
 
 def format_json(document: dict[str, Any]) -> str:
     """JSON with a line for each key, and for each record below it: easy to read and to diff."""
-
-    def line(value: Any) -> str:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    line = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
     def block(value: Any) -> str:
         if isinstance(value, list) and value and isinstance(value[0], dict):
