@@ -7,3 +7,5 @@ MAX_OVERLAP = 0.7
 MIN_QUALITY = 0.91
 
 FOLDS = 5
+AGAINST = ("each", "nearest", "merged")  # the ways to learn from many references
+TRIALS = 100

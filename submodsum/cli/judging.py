@@ -10,6 +10,7 @@ import click
 
 from submodsum.cli.options import Command, bundle, seed_option
 from submodsum.cli.terminal import print_table
+from submodsum.defaults import TRIALS
 
 if TYPE_CHECKING:
     from submodsum.evaluation.result import Evaluation
@@ -52,7 +53,11 @@ _JUDGING_OPTIONS = {
         help="Add CM.  [default: without ratings, for up to 10 references]",
     ),
     "trials": click.option(
-        "--trials", type=int, default=100, show_default=True, help="Draws of the random baseline."
+        "--trials",
+        type=int,
+        default=TRIALS,
+        show_default=True,
+        help="Draws of the random baseline.",
     ),
     "seed": seed_option,
 }

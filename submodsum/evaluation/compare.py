@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from submodsum.annotations.model import Annotation
+from submodsum.defaults import TRIALS
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.datasets import AnnotatedVideo, Dataset, HighlightQuery, LabelledVideo
 from submodsum.evaluation.judging import Judgement, Settings
@@ -38,7 +39,7 @@ def evaluate(
     segments: str | None = None,
     concept_matching: bool | None = None,
     splits: Sequence[Split] | None = None,
-    trials: int = 100,
+    trials: int = TRIALS,
     seed: int = 0,
     workers: int | None = None,
     progress: Progress = no_progress,

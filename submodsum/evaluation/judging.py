@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from submodsum.defaults import TRIALS
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.selection import Selector
 from submodsum.timeline import Budget
@@ -14,7 +15,7 @@ from submodsum.timeline import Budget
 Scores = dict[str, np.ndarray]
 """For each measure, a value per summary, per person or per random trial."""
 
-TRIALS = range(20, 10_001)  # with fewer than 20, no result could be significant at 5%
+ALLOWED_TRIALS = range(20, 10_001)  # with fewer than 20, no result could be significant at 5%
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,13 @@ class Settings:
     selector: Selector = field(default_factory=Selector)
     segments: str | None = None
     concept_matching: bool | None = None
-    trials: int = 100
+    trials: int = TRIALS
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.trials not in TRIALS:
+        if self.trials not in ALLOWED_TRIALS:
             raise SubmodsumError(
-                f"Give from {TRIALS[0]} to {TRIALS[-1]} trials, not {self.trials}."
+                f"Give from {ALLOWED_TRIALS[0]} to {ALLOWED_TRIALS[-1]} trials, not {self.trials}."
             )
 
 

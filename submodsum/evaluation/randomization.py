@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from submodsum.defaults import TRIALS
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.evaluation.datasets import LabelledVideo
 from submodsum.evaluation.judging import video_rng
@@ -143,7 +144,7 @@ def randomization_test(
     segments: str = "two-peak",
     *,
     scores: Mapping[str, ArrayLike] | None = None,
-    trials: int = 100,
+    trials: int = TRIALS,
     budget: str | Budget = BENCHMARK_BUDGET,
     selector: Selector | None = None,
     seed: int = 0,

@@ -1,13 +1,19 @@
 """Which videos to train on and to test on, and how to state a result over splits and epochs."""
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from submodsum.defaults import FOLDS
 from submodsum.errors import SubmodsumError
 from submodsum.metrics.checks import rows
+
+VALIDATION_SHARE = 0.2
+
+Video = TypeVar("Video")
 
 
 class Split(NamedTuple):
@@ -19,7 +25,7 @@ class Split(NamedTuple):
 
 
 def make_folds(
-    names: Iterable[str], n_folds: int = 5, validation: float = 0.2, seed: int = 0
+    names: Iterable[str], n_folds: int = FOLDS, validation: float = VALIDATION_SHARE, seed: int = 0
 ) -> list[Split]:
     """True folds: each video is tested once. `validation` is a share of the remaining videos.
 
@@ -33,13 +39,21 @@ def make_folds(
             f"{validation}. Use from 2 folds to one per video, and a share from 0 to below 1."
         )
     rng = np.random.default_rng(seed)
-    order, splits = rng.permutation(len(videos)), []
-    for test in np.array_split(order, n_folds):
-        rest = rng.permutation(np.setdiff1d(order, test))
-        held = min(int(np.ceil(round(validation * len(rest), 9))), len(rest) - 1)
-        parts = (rest[held:], test, rest[:held])
-        splits.append(Split(*(tuple(videos[i] for i in sorted(part)) for part in parts)))
+    splits = []
+    for test in np.array_split(rng.permutation(len(videos)), n_folds):
+        train, held = set_aside([v for i, v in enumerate(videos) if i not in test], validation, rng)
+        splits.append(Split(train, tuple(videos[i] for i in sorted(test)), held))
     return splits
+
+
+def set_aside(
+    videos: Sequence[Video], share: float, rng: np.random.Generator
+) -> tuple[tuple[Video, ...], tuple[Video, ...]]:
+    """The videos that stay, which are one or more, and a random share of them, rounded up."""
+    count = min(math.ceil(round(share * len(videos), 9)), len(videos) - 1)
+    held = set(rng.permutation(len(videos))[:count].tolist())
+    kept = tuple(video for index, video in enumerate(videos) if index not in held)
+    return kept, tuple(videos[index] for index in sorted(held))
 
 
 def describe_splits(splits: Sequence[Split]) -> str:

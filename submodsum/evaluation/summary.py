@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, warn
+from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.forms import Form, formed
-from submodsum.evaluation.selection import Selector, keyshots_to_intervals, spread_scores
+from submodsum.evaluation.selection import Selector, spread_scores
 from submodsum.evaluation.units import choose_units, unit_intervals
 from submodsum.features import Clock
 from submodsum.metrics.checks import finite

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError, did_you_mean
+from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import name_key
-from submodsum.evaluation.selection import keyshots_to_intervals
 from submodsum.evaluation.summary import Summary
 from submodsum.io import h5
 from submodsum.io.features import read_arrays

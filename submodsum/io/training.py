@@ -18,7 +18,8 @@ from submodsum.io.annotations.folders import find_annotations
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.datasets import query_focused
 from submodsum.io.datasets.read import public_sets_in, read_dataset
-from submodsum.io.files import PathLike, natural_key
+from submodsum.io.files import PathLike
+from submodsum.io.folders import visible_files
 from submodsum.io.methods import with_references
 from submodsum.io.references import read_references
 from submodsum.io.segments import choose_segmenter
@@ -203,10 +204,8 @@ def _given(path: Path, pattern: re.Pattern[str], videos: Collection[str]) -> dic
 def _find(folder: Path, pattern: re.Pattern[str]) -> dict[str, Path]:
     """The files by the name of their video, which is their path within the folder."""
     found: dict[str, Path] = {}
-    for path in sorted(folder.rglob("*.*"), key=lambda path: natural_key(str(path))):
-        place = path.relative_to(folder)
-        hidden = any(part.startswith(".") for part in place.parts)
-        if not hidden and (match := pattern.fullmatch(place.as_posix())):
+    for path in visible_files(folder, (".npy", ".npz", ".json"), below=True):
+        if match := pattern.fullmatch(path.relative_to(folder).as_posix()):
             if match[1] in found:
                 raise SubmodsumError(f"{found[match[1]]} and {path} are of one video. Keep one.")
             found[match[1]] = path

@@ -4,8 +4,8 @@ from .dpp_quality import fit_quality as fit_quality
 from .examples import Example as Example
 from .folds import Fold as Fold
 from .folds import plan_folds as plan_folds
-from .held_out import cross_validate as cross_validate
 from .held_out import evaluate_models as evaluate_models
+from .held_out import evaluate_queries as evaluate_queries
 from .model import AnnotationMixture as AnnotationMixture
 from .model import FeatureMixture as FeatureMixture
 from .regression import with_scores as with_scores

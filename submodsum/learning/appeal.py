@@ -148,10 +148,9 @@ def _frequent_labels(annotations: Sequence[Annotation]) -> list[str]:
 def _marks(annotation: Annotation, labels: list[str]) -> np.ndarray:
     columns = {fold(label): column for column, label in enumerate(labels)}
     column_of = np.array([columns.get(fold(c.label), -1) for c in annotation.concepts], int)
-    sets = annotation.concept_sets
+    units, concepts = annotation.labels
     marks = np.zeros((len(annotation), len(labels) + 1))  # the last takes all other concepts
-    units = np.repeat(np.arange(len(sets)), [len(concepts) for concepts in sets])
-    marks[units, column_of[[concept for concepts in sets for concept in concepts]]] = 1
+    marks[units, column_of[concepts]] = 1
     return marks[:, :-1]
 
 

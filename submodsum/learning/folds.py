@@ -9,11 +9,10 @@ import numpy as np
 from submodsum.defaults import FOLDS
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.evaluation.datasets import Dataset, name_key
-from submodsum.evaluation.splits import Split, make_folds
+from submodsum.evaluation.splits import VALIDATION_SHARE, Split, make_folds, set_aside
 from submodsum.learning.videos import TrainingVideo
 
 SETTINGS = ("canonical", "augmented", "transfer")
-VALIDATION_SHARE = 0.2
 
 Videos = Sequence[TrainingVideo]
 log = logging.getLogger("submodsum")
@@ -55,13 +54,16 @@ def plan_training(
         )
     elif n_folds == 0:
         pass
-    elif not any(len(video.references) or video.annotation for video in videos):
+    elif not any(map(_can_be_tested, videos)):
         log.info("The videos have no references or annotations, so the model is not tested.")
     elif len(videos) == 1 and setting != "transfer":
         log.info("There is only one video, so the model is not tested.")
     else:
         folds = plan_folds(videos, n_folds or FOLDS, extra=extra, setting=setting, seed=seed)
-    return Plan(folds, make_fold(videos, (), extra, setting, seed), setting)
+    folds = [fold._replace(test=tuple(filter(_can_be_tested, fold.test))) for fold in folds]
+    return Plan(
+        [fold for fold in folds if fold.test], make_fold(videos, (), extra, setting, seed), setting
+    )
 
 
 def plan_folds(
@@ -90,10 +92,8 @@ def make_fold(
     """Set a fifth of `train` aside for validation; in the transfer setting, a fifth of `extra`."""
     if choose_setting(setting, extra) == "transfer":
         train, extra = extra, ()
-    count = min(int(np.ceil(round(VALIDATION_SHARE * len(train), 9))), len(train) - 1)
-    held = set(np.random.default_rng(seed).permutation(len(train))[:count].tolist())
-    kept = [video for index, video in enumerate(train) if index not in held]
-    return _checked(Fold((*kept, *extra), tuple(train[i] for i in sorted(held)), tuple(test)))
+    kept, held = set_aside(train, VALIDATION_SHARE, np.random.default_rng(seed))
+    return _checked(Fold((*kept, *extra), held, tuple(test)))
 
 
 def choose_setting(setting: str, extra: Videos) -> str:
@@ -132,6 +132,10 @@ def folds_of_splits(
             fold = _checked(Fold(tuple(kept), tuple(validation), fold.test))
         folds.append(fold)
     return folds
+
+
+def _can_be_tested(video: TrainingVideo) -> bool:
+    return bool(len(video.references) or video.annotation)
 
 
 def _find(key: str, datasets: dict[str, Dataset[Any]]) -> TrainingVideo:

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from submodsum.errors import SubmodsumWarning
 from submodsum.evaluation.compare import evaluate
 from submodsum.evaluation.datasets import Dataset, LabelledVideo
-from submodsum.evaluation.judging import TRIALS
+from submodsum.evaluation.judging import ALLOWED_TRIALS
 from submodsum.evaluation.result import Evaluation
 from submodsum.evaluation.splits import Split
 from submodsum.evaluation.summary import Summary
-from submodsum.learning.folds import Fold, Videos
+from submodsum.learning.folds import Videos
 from submodsum.learning.videos import TrainingVideo
-from submodsum.summarizers.interface import Summarizer
+from submodsum.parallel import Progress, no_progress
 from submodsum.timeline import Budget
 
 Models = Mapping[str, Sequence[Any]]
@@ -26,59 +25,34 @@ score for each row, also gets rank correlations where there are labels per frame
 """
 
 
-@dataclass(frozen=True)
-class HeldOut:
-    """The model of each fold, and how they did: in general, and for queries where there are any."""
-
-    models: list[Summarizer]
-    evaluation: Evaluation
-    for_queries: Evaluation | None
-
-
-def cross_validate(
-    learn: Callable[[Fold], Summarizer],
-    folds: Sequence[Fold],
-    budget: str | Budget | None = None,
-    seed: int = 0,
-    *,
-    name: str = "model",
-    **judging: Any,
-) -> HeldOut:
-    """Train on each fold without its test videos, and judge on those.
-
-    `name` is that of the models' row, and `judging` has options of `evaluate`.
-    """
-    tests = [fold.test for fold in folds]
-    for video in (video for videos in tests for video in videos):
-        video.task(budget)  # a budget that fits nothing shows before any training
-    models = [learn(fold._replace(test=())) for fold in folds]
-    arguments = {name: models}, tests, budget, seed
-    return HeldOut(
-        models, evaluate_models(*arguments, **judging), evaluate_queries(*arguments, **judging)
-    )
-
-
 def evaluate_models(
     models: Models,
     tests: Sequence[Videos],
     budget: str | Budget | None = None,
     seed: int = 0,
+    progress: Progress = no_progress,
     **judging: Any,
 ) -> Evaluation:
     """Let each name's k-th model summarize the videos `tests[k]`, and evaluate the summaries.
 
     They are as long as `budget`, or else each video's own. A video counts as often as it is tested.
+    `judging` has more options of `evaluate`.
     """
     summaries: dict[str, dict[str, list[Summary]]] = {name: defaultdict(list) for name in models}
-    for name, of_folds in models.items():
-        for model, videos in zip(of_folds, tests, strict=True):
-            for video in videos:
-                summaries[name][video.name] += _summaries(model, video, budget, seed)
+    jobs = [
+        (name, model, video)
+        for name, of_folds in models.items()
+        for model, videos in zip(of_folds, tests, strict=True)
+        for video in videos
+    ]
+    for done, (name, model, video) in enumerate(jobs, 1):
+        summaries[name][video.name] += _summaries(model, video, budget, seed)
+        progress(done, len(jobs))
     tested = dict.fromkeys(video for videos in tests for video in videos)
     if len(tested) < sum(map(len, tests)):
         judging["splits"] = [Split((), tuple(video.name for video in videos)) for videos in tests]
     dataset: Dataset[Any] = Dataset("Held-out videos", [video.judged_by for video in tested])
-    return evaluate(summaries, dataset, budget=budget, seed=seed, **judging)
+    return evaluate(summaries, dataset, budget=budget, seed=seed, progress=progress, **judging)
 
 
 def evaluate_queries(
@@ -98,7 +72,10 @@ def evaluate_queries(
     if not asked or not all(hasattr(model, "focused") for of in models.values() for model in of):
         return None
     focused = {name: [of[k].focused(query) for k, query, _ in asked] for name, of in models.items()}
-    judging = {"trials": TRIALS[0], "concept_matching": True} | judging  # there are many queries
+    judging = {
+        "trials": ALLOWED_TRIALS[0],
+        "concept_matching": True,
+    } | judging  # there are many queries
     with warnings.catch_warnings(action="ignore", category=SubmodsumWarning):  # of absent words
         return evaluate_models(focused, [[answer] for *_, answer in asked], budget, seed, **judging)
 

@@ -6,7 +6,6 @@ import hashlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -15,24 +14,18 @@ import numpy as np
 from submodsum.annotations.model import Annotation
 from submodsum.annotations.units import Unit
 from submodsum.errors import SubmodsumError
+from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
-from submodsum.evaluation.selection import (
-    frame_capacity,
-    keyshots_to_intervals,
-    scores_to_keyshots,
-    segment_means,
-)
+from submodsum.evaluation.selection import frame_capacity, scores_to_keyshots, segment_means
 from submodsum.evaluation.summary import Summary, as_summaries
-from submodsum.features import Clock, Features
+from submodsum.features import Features
+from submodsum.learning.aligning import intervals_on_features, on_timeline
 from submodsum.metrics.layout import chosen_before
 from submodsum.references.model import References
 from submodsum.summarizers.interface import Task
 from submodsum.timeline import Budget, Timeline
 
 USUAL_BUDGET = "5%"
-LENGTH_TOLERANCE = 0.02  # share by which two sources may differ on a video's length
-FRAMES_PER_UNIT = 10  # a coarser clock is subdivided, so that units begin where they should
-AGAINST = ("each", "nearest", "merged")  # the ways to learn from many references
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +68,15 @@ class TrainingVideo:
         reference, rounded up to a whole percent.
         """
         if features is not None and annotation is not None:
-            features = _on_timeline(features, annotation.timeline, name)
+            features = on_timeline(features, annotation.timeline, name)
         video = cls(name, features, annotation)
         if not references:
             return video
-        intervals = _intervals(references, video)
+        if annotation is None and isinstance(references, References):
+            intervals = intervals_on_features(references, video.need_features(), name)
+        else:
+            summaries = as_summaries(references, f"A reference of {name}")
+            intervals = [summary.intervals(video.timeline) for summary in summaries]
         budget = f"{replace(video, references=intervals).longest_percent}%"
         video = replace(video, references=intervals, budget=budget)
         has_shots = annotation is None and features is not None and features.cuts is not None
@@ -253,59 +250,3 @@ def digest_of(video: Features | Annotation) -> str:
     if isinstance(video, Annotation):
         return video.digest[:16]
     return hashlib.sha256(np.ascontiguousarray(video.rows, np.float32).data).hexdigest()[:16]
-
-
-def _on_timeline(features: Features, timeline: Timeline, name: str) -> Features:
-    end = float(timeline.ends[-1])
-    if features.fps is not None and timeline.timed:
-        _check_length(name, features, "annotation", end, timeline.durations[-1])
-        clock = features.clock
-        finer = math.ceil(FRAMES_PER_UNIT * len(timeline) / clock.n_frames)
-        if finer == 1:
-            return features
-        clock = Clock(clock.n_frames * finer, features.fps * finer)
-        return replace(features, picks=features.picks * finer, clock=clock, cuts=None, motion=None)
-    if len(features) != len(timeline):
-        raise SubmodsumError(
-            f"{name} has {len(timeline)} units, but {len(features)} rows of features, and they "
-            "have no times in common. Give a row for each unit, or times for both: "
-            "--fps for the rows, --unit-seconds for the units."
-        )
-    n = len(timeline)
-    clock = Clock(n)
-    if timeline.timed:
-        edges = np.concatenate([[0], timeline.starts[1:], [end]])
-        clock = Clock(n, Fraction(n / end).limit_denominator(10**6), edges)
-    return replace(features, picks=np.arange(n), clock=clock, cuts=np.arange(1, n), motion=None)
-
-
-def _check_length(name: str, features: Features, what: str, end: float, slack: float) -> None:
-    duration = features.clock.duration
-    if abs(end - duration) > max(LENGTH_TOLERANCE * duration, slack):
-        raise SubmodsumError(
-            f"The features of {name} span {duration:g} s, but its {what} {end:g} s. "
-            "Give those of the same video; or, if the annotation stops early, its --duration."
-        )
-
-
-def _intervals(
-    references: References | Sequence[Summary], video: TrainingVideo
-) -> list[np.ndarray]:
-    source = f"A reference of {video.name}"
-    if video.annotation is not None or not isinstance(references, References):
-        return [s.intervals(video.timeline) for s in as_summaries(references, source)]
-    features = video.need_features()
-    if features.fps is not None and references.time_unit == "seconds":
-        if references.duration is not None:
-            unit = references.duration / max(references.n_units, 1)
-            _check_length(video.name, features, "references", references.duration, unit)
-        return [Summary.of(r.segments, "intervals", source=source).values for r in references]
-    frames = features.clock.timeline(np.arange(1, features.n_frames))
-    for timeline in (video.row_timeline, frames):
-        if references.n_units == len(timeline):
-            return [np.reshape(timeline.segments(r.units), (-1, 2)) for r in references]
-    raise SubmodsumError(
-        f"The references of {video.name} count {references.n_units} units, but it has "
-        f"{len(features)} rows of features, and they have no times in common. Give a row for each "
-        "unit, or the rows per second with --fps."
-    )

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from submodsum.defaults import AGAINST
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.learning.cutting_planes import CuttingPlanes
 from submodsum.learning.examples import Example, term_names
 from submodsum.learning.losses import LossChoice
 from submodsum.learning.refinement import refined
 from submodsum.learning.rivals import Contest
-from submodsum.learning.videos import AGAINST
 from submodsum.parallel import Progress, no_progress, parallel_map
 from submodsum.references.baselines import random_summary
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from submodsum.evaluation.selection import training_summary
+from submodsum.evaluation.conversions import training_summary
 from submodsum.learning.videos import TrainingVideo
 from submodsum.neural.reward import Reward
 

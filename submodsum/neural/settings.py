@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from submodsum.defaults import AGAINST
 from submodsum.errors import SubmodsumError, unknown_choice
-from submodsum.learning.videos import AGAINST
 
 NETWORKS = {  # the module and the class of each
     "vslstm": "vslstm.VsLstm",

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from submodsum.errors import SubmodsumError
+from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import name_key
-from submodsum.evaluation.selection import keyshots_to_intervals
 from submodsum.evaluation.summary import Summary
 from submodsum.features import Features
 from submodsum.parallel import Progress, no_progress

@@ -15,8 +15,8 @@ from submodsum.io.datasets import read_splits
 from submodsum.io.features import features_of_record, write_features
 from submodsum.io.h5 import VideoRecord, write_h5
 from submodsum.io.training import read_training_videos
-from submodsum.learning import TrainingVideo, cross_validate, evaluate_models, plan_folds
-from submodsum.learning.folds import folds_of_splits
+from submodsum.learning import TrainingVideo, evaluate_models, plan_folds
+from submodsum.learning.folds import folds_of_splits, plan_training
 from submodsum.metrics import f_score, human_f_score
 from submodsum.references.model import Reference, References
 from tests.learning.planted import judge, planted_records, write_planted
@@ -103,10 +103,10 @@ def test_held_out_measures_are_those_of_the_benchmark_protocol(tmp_path):
 
 def test_training_and_evaluate_give_the_same_table(tmp_path):
     videos = read_training_videos(path := write_planted(tmp_path / "d.h5", n_videos=4))
-    held_out = cross_validate(lambda _: FirstFeature(), plan_folds(videos, 2), name="ours")
+    held_out = evaluate_models({"ours": [FirstFeature()] * 2}, [videos[:2], videos[2:]])
     scores = {video.name: FirstFeature().score(video.features) for video in videos}
     evaluated = ss.evaluate({"ours": scores}, ss.read_dataset(path))
-    for ours, theirs in zip(held_out.evaluation.rows, evaluated.rows, strict=True):
+    for ours, theirs in zip(held_out.rows, evaluated.rows, strict=True):
         assert (ours.name, ours.measures) == (theirs.name, pytest.approx(theirs.measures))
 
 
@@ -138,16 +138,15 @@ def test_segments_are_a_method_or_a_file(run, tmp_path, monkeypatch, segments):
     assert ss.read_dataset("d.h5", segments, features=False).videos[0].cuts.tolist() == cuts
 
 
-def test_the_learner_never_gets_the_test_videos(tmp_path):
-    videos, given = read_training_videos(write_planted(tmp_path / "d.h5", n_videos=5)), []
-
-    def learn(fold):
-        given.append({video.name for part in fold for video in part})
-        return FirstFeature()
-
-    cross_validate(learn, folds := plan_folds(videos))
-    for fold, names in zip(folds, given, strict=True):
-        assert names == {video.name for video in videos if video not in fold.test}
+def test_videos_without_labels_are_trained_on_but_not_tested(tmp_path):
+    records = [replace(record, name="twin") for record in planted_records(n_videos=4)]
+    records[0] = replace(records[0], gtscore=None, user_summary=None)
+    write_h5(records, tmp_path / "d.h5")
+    videos = read_training_videos(tmp_path / "d.h5")
+    folds, final, _ = plan_training({"d": videos})
+    result = evaluate_models({"ours": [FirstFeature()] * 3}, [f.test for f in folds], trials=20)
+    assert sorted(result.videos) == ["video_2", "video_3", "video_4"]
+    assert videos[0] in final.train + final.validation
 
 
 def test_segments_that_never_fit_are_split(tmp_path):

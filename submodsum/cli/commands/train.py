@@ -13,12 +13,12 @@ from submodsum.cli.judging import print_evaluation
 from submodsum.cli.options import FILE, json_option, seed_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.terminal import note, print_json, progress_bar
-from submodsum.defaults import FOLDS
+from submodsum.defaults import AGAINST, FOLDS
 from submodsum.errors import SubmodsumError
 
 if TYPE_CHECKING:
+    from submodsum.evaluation.result import Evaluation
     from submodsum.learning.folds import Fold
-    from submodsum.learning.held_out import HeldOut
 
 PATH = click.Path(path_type=Path)
 
@@ -51,7 +51,7 @@ def _loss(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @click.option(
     "--against",
-    type=click.Choice(["each", "nearest", "merged"], case_sensitive=False),
+    type=click.Choice(AGAINST, case_sensitive=False),
     help="Learn from each reference, from the nearest, or from one merged.  [default: each]",
 )
 @click.option("--epochs", type=click.IntRange(1, 10**5), help="Passes over the videos.")
@@ -119,7 +119,7 @@ def command(
     from submodsum.io.models import is_model
     from submodsum.io.training import read_training_videos
     from submodsum.learning.folds import plan_training
-    from submodsum.learning.held_out import cross_validate
+    from submodsum.learning.held_out import evaluate_models, evaluate_queries
     from submodsum.timeline import Budget
 
     if budget is not None:
@@ -148,41 +148,47 @@ def command(
         )
         tests = []
     trainer.prepare([video for videos in datasets.values() for video in videos], output)
-    titles = chain((f"Fold {k + 1} of {len(tests)}" for k in range(len(tests))), ["Final model"])
+    tested = [fold.test for fold in tests]
+    for video in chain(*tested):
+        video.task(budget)  # a budget that fits nothing shows before any training
 
-    def learn(fold: Fold) -> Any:
-        with progress_bar(title := next(titles)) as progress:
+    def learn(fold: Fold, title: str) -> Any:
+        with progress_bar(title) as progress:
             learned = trainer.learn(fold, progress)
         note(f"{title}: {trainer.outcome(learned)}")
         return learned
 
-    held_out = None
+    models = [learn(fold, f"Fold {k} of {len(tests)}") for k, fold in enumerate(tests, 1)]
+    general = for_queries = None
     if tests:
-        workers = options["workers"]
-        held_out = cross_validate(learn, tests, budget, seed, name=trainer.name, workers=workers)
+        with progress_bar("Testing") as progress:
+            arguments = {trainer.name: models}, tested, budget, seed
+            general = evaluate_models(*arguments, progress=progress, workers=options["workers"])
+            for_queries = evaluate_queries(*arguments, progress=progress, workers=1)
     # Whoever fixes the test videos wants the model that has not seen them.
-    kept = held_out.models[0] if held_out and len(tests) == 1 else learn(final)
+    kept = models[0] if len(models) == 1 else learn(final, "Final model")
     trainer.write(kept, output)
 
     document: dict[str, Any] = {"model": trainer.name, "output": str(output), "setting": setting}
-    document |= {"n_videos": len(videos)} | _tests_document(held_out, tests)
+    document |= {"n_videos": len(videos)} | _tests_document(tests, general, for_queries)
     if as_json:
         print_json(document | trainer.document(kept))
         return
-    if held_out:
+    if general:
         click.echo(
             f"Tested {document['n_tested']} of the {len(videos)} videos, in {len(tests)} "
             f"fold{'s' * (len(tests) != 1)} ({setting}):"
         )
-        print_evaluation(held_out.evaluation)
-        if held_out.for_queries:
+        print_evaluation(general)
+        if for_queries:
             click.echo("\nFor queries:")
-            print_evaluation(held_out.for_queries)
+            print_evaluation(for_queries)
     click.echo(f"Wrote {trainer.name} to {output}.")
 
 
-def _tests_document(held_out: HeldOut | None, folds: list[Fold]) -> dict[str, Any]:
-    general, for_queries = (held_out.evaluation, held_out.for_queries) if held_out else (None, None)
+def _tests_document(
+    folds: list[Fold], general: Evaluation | None, for_queries: Evaluation | None
+) -> dict[str, Any]:
     measures = general.rows[0].measures if general else {}
     return {
         "n_tested": len(general.videos) if general else 0,

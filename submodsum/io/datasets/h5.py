@@ -1,7 +1,9 @@
 """A data set in the h5 layout."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +18,15 @@ SHORT_PERCENT = 7  # generated references up to this long are not judged at 15%
 
 
 def read_h5_dataset(path: PathLike, *, features: bool = True) -> Dataset[LabelledVideo]:
-    """Frames that lie between the stored segments become segments too."""
+    """Frames that lie between the stored segments become segments too.
+
+    Videos that share a name go by their keys.
+    """
     records = read_h5(path, features=features)
     shared = {"budget": _usual_budget(path, records.values()), "by_people": not is_ours(path)}
-    return Dataset(Path(path).name, (_video(k, record, **shared) for k, record in records.items()))
+    uses = Counter(record.name for record in records.values())
+    named = {k: r if uses[r.name] == 1 else replace(r, name=k) for k, r in records.items()}
+    return Dataset(Path(path).name, (_video(k, record, **shared) for k, record in named.items()))
 
 
 def _usual_budget(path: PathLike, records: Iterable[VideoRecord]) -> str:

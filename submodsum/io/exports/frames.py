@@ -7,7 +7,7 @@ import numpy as np
 
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError
-from submodsum.evaluation.selection import keyshots_to_scores, training_summary
+from submodsum.evaluation.conversions import keyshots_to_scores, training_summary
 from submodsum.features import Clock
 from submodsum.io import h5
 from submodsum.io.features import read_features
