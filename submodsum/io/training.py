@@ -26,6 +26,7 @@ from submodsum.io.segments import choose_segmenter
 from submodsum.learning.videos import TrainingVideo
 from submodsum.objectives.query import as_words
 from submodsum.segmentation.methods import Segmenter
+from submodsum.timeline import parse_fps
 
 QUERY_PERCENT = 2  # of the shots, rounded down: the length of published query-focused summaries
 
@@ -64,7 +65,8 @@ def read_training_videos(
     videos = read_dataset(path, segments)
     if is_egocentric:
         return _of_egocentric(videos)
-    return _from_0_to_1(list(map(TrainingVideo.of_labels, videos)))
+    fps = reading.get("fps") and parse_fps(reading["fps"])
+    return _from_0_to_1([TrainingVideo.of_labels(replace(v, fps=v.fps or fps)) for v in videos])
 
 
 def _from_0_to_1(videos: list[TrainingVideo]) -> list[TrainingVideo]:

@@ -55,7 +55,10 @@ def intervals_on_features(
     references: References, features: Features, name: str
 ) -> list[np.ndarray]:
     """By their times, or else by their units, which must be the features' rows or frames."""
-    if features.fps is not None and references.time_unit == "seconds":
+    has_times = references.time_unit == "seconds" and all(
+        r.segments or not r.units for r in references
+    )
+    if features.fps is not None and has_times:
         if references.duration is not None:
             unit = references.duration / max(references.n_units, 1)
             _check_length(name, features, "references", references.duration, unit)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
-from submodsum.errors import SubmodsumWarning
+from submodsum.errors import SubmodsumError, SubmodsumWarning
 from submodsum.evaluation.compare import evaluate
 from submodsum.evaluation.datasets import Dataset, LabelledVideo
 from submodsum.evaluation.judging import ALLOWED_TRIALS
@@ -25,6 +26,15 @@ score for each row, also gets rank correlations where there are labels per frame
 """
 
 
+def check_budget(tests: Sequence[Videos], budget: str | Budget | None) -> None:
+    """Refuse a length at which these videos cannot be tested, so that no training is wasted."""
+    for video in chain(*tests):
+        if video.task(budget).length.measure == "units" and isinstance(video.labels, LabelledVideo):
+            raise SubmodsumError(
+                f"{video.name} is judged by its frames, and not in units. Give a budget like 15%."
+            )
+
+
 def evaluate_models(
     models: Models,
     tests: Sequence[Videos],
@@ -38,6 +48,7 @@ def evaluate_models(
     They are as long as `budget`, or else each video's own. A video counts as often as it is tested.
     `judging` has more options of `evaluate`.
     """
+    check_budget(tests, budget)
     summaries: dict[str, dict[str, list[Summary]]] = {name: defaultdict(list) for name in models}
     jobs = [
         (name, model, video)
@@ -48,7 +59,7 @@ def evaluate_models(
     for done, (name, model, video) in enumerate(jobs, 1):
         summaries[name][video.name] += _summaries(model, video, budget, seed)
         progress(done, len(jobs))
-    tested = dict.fromkeys(video for videos in tests for video in videos)
+    tested = dict.fromkeys(chain(*tests))
     if len(tested) < sum(map(len, tests)):
         judging["splits"] = [Split((), tuple(video.name for video in videos)) for videos in tests]
     dataset: Dataset[Any] = Dataset("Held-out videos", [video.judged_by for video in tested])

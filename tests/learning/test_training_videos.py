@@ -197,3 +197,17 @@ def test_parts_of_different_videos_are_refused(folder):
     (path / "y.json").write_bytes((path / "x.json").read_bytes())
     with pytest.raises(ss.SubmodsumError, match=r"no y\.npz"):
         read_training_videos(path)
+
+
+def test_references_without_times_count_the_rows():
+    typed = References("x", 4, (Reference(units=(1, 2)),))
+    video = TrainingVideo.of("x", Features.of(np.eye(4), Fraction(2)), None, typed)
+    assert video.importance.tolist() == [0, 1, 1, 0]
+
+
+def test_a_data_set_of_frames_takes_a_budget_in_seconds_but_not_in_units(tmp_path):
+    [video] = read_training_videos(write_planted(tmp_path / "d.h5", n_videos=1), fps=30)
+    result = evaluate_models({"ours": [FirstFeature()]}, [[video]], "3s", trials=20)
+    assert result["ours"].measures["length%"] == result["random"].measures["length%"] == 10
+    with pytest.raises(ss.SubmodsumError, match="not in units"):
+        evaluate_models({"ours": [FirstFeature()]}, [[video]], "3units")

@@ -66,7 +66,8 @@ def command(
         raise click.UsageError(
             "--references goes with --annotation, whose --segments can only be a file."
         )
-    shots = None if segments is None or segments in SEGMENTATIONS else Path(segments)
+    drawn = segments.lower() if segments and segments.lower() in SEGMENTATIONS else None
+    shots = None if drawn or segments is None else Path(segments)
     if output is not None:
         inputs = [*summaries, annotation, references, dataset, shots, splits]
         check_new_output(output, [*inputs, *reading_files(reading)])
@@ -84,7 +85,7 @@ def command(
         result = evaluate(
             None if is_own else read_methods(summaries, videos, **parsing),
             videos,
-            segments=None if shots else segments,
+            segments=drawn,
             splits=None if splits is None else read_splits(splits),
             workers=workers,
             progress=progress,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -119,7 +118,7 @@ def command(
     from submodsum.io.models import is_model
     from submodsum.io.training import read_training_videos
     from submodsum.learning.folds import plan_training
-    from submodsum.learning.held_out import evaluate_models, evaluate_queries
+    from submodsum.learning.held_out import check_budget, evaluate_models, evaluate_queries
     from submodsum.timeline import Budget
 
     if budget is not None:
@@ -149,8 +148,7 @@ def command(
         tests = []
     trainer.prepare([video for videos in datasets.values() for video in videos], output)
     tested = [fold.test for fold in tests]
-    for video in chain(*tested):
-        video.task(budget)  # a budget that fits nothing shows before any training
+    check_budget(tested, budget)
 
     def learn(fold: Fold, title: str) -> Any:
         with progress_bar(title) as progress:

@@ -27,7 +27,7 @@ def read_dataset(
     if segments is None:
         return dataset
     if not all(isinstance(video, LabelledVideo) for video in dataset):
-        raise SubmodsumError(f"{dataset.name} has segments of its own. Leave out {segments}.")
+        raise SubmodsumError(f"{dataset.name} has segments of its own. Leave out --segments.")
     return with_segments(dataset, segments, features=features)
 
 

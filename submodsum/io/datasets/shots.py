@@ -50,8 +50,8 @@ def with_segments(
         segmenter = choose_segmenter(source)
         cut = [_segmented(video, segmenter) for video in dataset]
         return Dataset(dataset.name, cut, dataset.usual_f_score)
-    is_file = Path(source).is_file()
-    theirs = read_h5_dataset(source, features=features) if is_file else read_shots(source)
+    is_folder = Path(source).is_dir()
+    theirs = read_shots(source) if is_folder else read_h5_dataset(source, features=features)
     videos = []
     for video in dataset:
         other = theirs[
