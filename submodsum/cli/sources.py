@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     Loader = Callable[[], Features | Annotation]
 
+_FOR_FEATURES = ("video", "fps", "segments")  # of the options for reading an annotation
+
 
 def is_annotation(source: Path, reading: dict[str, Any]) -> bool:
     from submodsum.io.annotations.detect import SUFFIXES
@@ -32,9 +34,17 @@ def load_one(
     if is_annotation(source, reading):
         from submodsum.io.annotations.read import read_annotation
 
+        _refuse(sampling, source, "videos")
         return read_annotation(source, **reading)
+    _refuse({k: v for k, v in reading.items() if k not in _FOR_FEATURES}, source, "annotations")
     sampling = sampling if is_feature_file(source) else implied | sampling
     return load_features(source, sampling, reading["video"], reading["fps"])
+
+
+def _refuse(options: dict[str, Any], source: Path, kind: str) -> None:
+    for name in (name for name, value in options.items() if value is not None):
+        flag = "--column" if name == "columns" else "--" + name.replace("_", "-")
+        raise click.UsageError(f"{flag} is for {kind}, and does nothing for {source}. Drop it.")
 
 
 def find_many(
@@ -48,11 +58,14 @@ def find_many(
     from submodsum.io.annotations.folders import file_name, read_annotations
     from submodsum.io.folders import named_videos
 
+    def as_path(name: str) -> str:
+        return "/".join(map(file_name, name.split("/")))
+
     if source.suffix.lower() in h5.SUFFIXES and reading["video"] is None:
         names = h5.h5_names(source)
         taken = Counter(name.casefold() for name in names.values())
         return {
-            file_name(name if taken[name.casefold()] == 1 else key): partial(
+            as_path(name if taken[name.casefold()] == 1 else key): partial(
                 load, source, reading | {"video": key}
             )
             for key, name in names.items()

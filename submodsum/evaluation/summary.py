@@ -77,6 +77,8 @@ class Summary:
                 n_frames = int(finite(settings["n_frames"], source).sum())
                 details |= {"n_frames": n_frames, "fps": parse_fps(settings["fps"])}
                 summaries.append(cls.of(settings["frames"], "frames", **details))
+            elif seconds is not None and "frames" in settings:  # which are a bare table's rows
+                summaries.append(cls.of(seconds, "intervals", **details))
             else:
                 details |= {"n_units": references.n_units, "weights": reference.weights}
                 details |= {"annotation_digest": references.input_digest}

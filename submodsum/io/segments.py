@@ -70,10 +70,7 @@ def read_cuts(
     """
     if isinstance(source, str | Path):
         source = _file_of(Path(source), video)
-        document = read_json(source) if source.suffix.lower() == ".json" else None
-        if isinstance(document, dict) and "format" in document:
-            check_format(document, FORMAT, VERSION, source)
-            stored = conform(document, _Stored, source)
+        if stored := _read_frames(source, clock, video):
             if stored.n_frames != clock.n_frames:
                 raise SubmodsumError(
                     f"{source} is of a video with {stored.n_frames} frames, but {video} has "
@@ -85,6 +82,34 @@ def read_cuts(
                 )
             return stored.cuts
     return _cuts_by_time(source, clock, video, options or ReadOptions())
+
+
+def _read_frames(path: Path, clock: Clock, video: str) -> _Stored | None:
+    """Cuts that are stated to the frame. Of a table, times count first: people edit those."""
+    from submodsum.io import h5
+
+    if (suffix := path.suffix.lower()) in h5.SUFFIXES:
+        names = h5.h5_names(path)
+        keys = [key for key, name in names.items() if Path(name).name == video or len(names) == 1]
+        record = h5.read_h5_video(path, keys[0] if len(keys) == 1 else video)
+        if record.segments is None:
+            raise SubmodsumError(f"{path}: {record.name} has no change_points.")
+        cuts = np.setdiff1d(record.segments, [0, record.n_frames])
+        return _Stored(record.n_frames, cuts.tolist())
+    if suffix == ".json":
+        if isinstance(document := read_json(path), dict) and "format" in document:
+            check_format(document, FORMAT, VERSION, path)
+            return conform(document, _Stored, path)
+    elif suffix not in (*SUFFIXES, ".txt"):
+        raise SubmodsumError(f"{path}: a file of segments ends in {', '.join(SUFFIXES)} or .h5.")
+    elif clock.fps is None:
+        from submodsum.io.tables import read_table
+
+        table = read_table(path, {name: (name,) for name in COLUMNS})
+        if all(table.find(name) is not None for name in COLUMNS[-2:]):
+            firsts, lengths = (table.numbers(table.need(name)).tolist() for name in COLUMNS[-2:])
+            return conform({"n_frames": sum(lengths), "cuts": firsts[1:]}, _Stored, path)
+    return None
 
 
 def _file_of(source: Path, video: str) -> Path:
@@ -100,10 +125,7 @@ def _cuts_by_time(source: Any, clock: Clock, video: str, options: ReadOptions) -
     from submodsum.io.annotations.shots import read_shots
 
     if clock.fps is None:
-        raise SubmodsumError(
-            f"{source} cuts by time, but {video} has no frame rate. Give --fps, or the .json file "
-            "that `submodsum segment` writes."
-        )
+        raise SubmodsumError(f"{source} cuts by time, but {video} has no frame rate. Give --fps.")
     shots = read_shots(source, replace(options, fps=options.fps or clock.fps), clock.duration)
     if (seconds := shots.get(fold(video), shots.get(None))) is None:
         raise SubmodsumError(f"{source} has no rows for {video!r}. Give this video's segments.")

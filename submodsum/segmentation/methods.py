@@ -64,9 +64,12 @@ class Segmenter:
         given = [name for name in self.settings if name not in ("method", "shortest", "longest")]
         if unused := [name for name in given if name not in METHODS.get(str(self.method), ())]:
             users = " or ".join(method for method, names in METHODS.items() if unused[0] in names)
-            raise SubmodsumError(f"{unused[0]} is for segments by {users}, not by {self.method}.")
+            raise SubmodsumError(
+                f"{_flag(unused[0])} does not go with {self.method}. Give --segments {users}."
+            )
         if len(given) > 1 and given[0] not in _PENALTY:
-            raise SubmodsumError(f"{given[0]} and {given[1]} both set the count. Give one of them.")
+            both = " and ".join(map(_flag, given[:2]))
+            raise SubmodsumError(f"{both} both set the count. Give one of them.")
         if (self.shortest or 0) > (self.longest or np.inf):
             raise SubmodsumError("The shortest length is above the longest. Swap them.")
 
@@ -123,3 +126,7 @@ class Segmenter:
                 video.rows, self.n_cuts, mean_length=mean_length, progress=progress, **penalty
             )
         return video.picks[cuts].tolist()
+
+
+def _flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")

@@ -73,7 +73,10 @@ class Task:
         length = replace(length, low=length.high)
         if isinstance(source, Annotation):
             if segments is not None:
-                raise SubmodsumError("An annotation has units of its own, and is not segmented.")
+                raise SubmodsumError(
+                    "An annotation has units of its own, and no method segments it. Cut its "
+                    "intervals with --unit-seconds, or with a file of --segments alone."
+                )
             task = cls(source.timeline, length, seed, annotation=source)
             if task.costs.min() > task.budget:
                 raise SubmodsumError(

@@ -76,6 +76,8 @@ def summarize(
         if source.fps:
             ranges = Timeline(task.edges[:-1], task.edges[1:]).segments(units)
             settings |= {"n_frames": source.n_frames, "fps": str(source.fps), "frames": ranges}
+            if len(source) == source.n_frames and not source.kind:
+                del settings["n_frames"]  # a bare table's rows need not be the video's frames
         else:  # with no times to go by, other programs can know only the frames
             timeline = Timeline.untimed(source.n_frames)
             units = np.flatnonzero(np.isin(np.arange(len(task)), units).repeat(np.diff(task.edges)))

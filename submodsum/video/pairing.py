@@ -9,9 +9,10 @@ from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import name_key
 from submodsum.evaluation.summary import Summary
 from submodsum.features import Features
+from submodsum.io.files import conform
 from submodsum.parallel import Progress, no_progress
 from submodsum.references.model import References
-from submodsum.timeline import Timeline
+from submodsum.timeline import Timeline, parse_fps
 from submodsum.video.decode import fingerprint
 from submodsum.video.probe import Video
 from submodsum.video.scan import scan_video
@@ -78,6 +79,16 @@ def frame_ranges(
         # The last unit of an annotation may reach past the last frame.
         summary = replace(summary, seconds=summary.seconds.clip(max=clock.duration))
     return keyshots_to_intervals(summary.keyshots(clock))
+
+
+def stated_keyframes(video: Video, references: References, source: str) -> list[int]:
+    """Those of a bare table count its rows, at its own rate."""
+    settings = references.settings
+    keyframes = conform(settings.get("keyframes", []), list[int], f"{source}: keyframes")
+    if "fps" in settings and "n_frames" not in settings:
+        frames = video.clock.frames(np.divide(keyframes, float(parse_fps(settings["fps"]))))
+        return np.unique(frames.clip(max=video.clock.n_frames - 1)).tolist()
+    return keyframes
 
 
 def _slack(references: References) -> float:

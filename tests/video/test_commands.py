@@ -8,8 +8,10 @@ import pytest
 
 from submodsum.cli import summarizing, videos
 from submodsum.io.features import read_features
+from submodsum.io.references import read_references
 from submodsum.summarizers import METHODS
 from submodsum.video import encode, probe_video, storyboard
+from submodsum.video.pairing import stated_keyframes
 from tests.video.clips import pitch, read_clip, read_sounds, shots, tone, write_clip
 from tests.video.test_decoding import FIGURES, bad_file
 
@@ -161,6 +163,24 @@ def test_what_segment_writes_feeds_the_other_commands(ok, refused, here, file):
     assert "segments of this video" in refused(f"segment brief.mp4 --segments {file}")
 
 
+def test_the_change_points_of_an_h5_file_serve_as_segments(ok):
+    pytest.importorskip("h5py")
+    ok("features . -o all.h5 --segments uniform")
+    assert ok("segment story.mp4 --segments all.h5 --json")["cuts"] == [60, 120]
+
+
+def test_a_bare_table_of_sampled_frames_is_segmented_and_renders(ok):
+    ok("features counted.mkv -o counted.npy")
+    ok("segment counted.npy --segments uniform --length 15 -o s.csv")
+    assert ok("segment counted.npy --segments s.csv --json")["cuts"] == [15, 30]
+    summary = ok("summarize counted.npy --fps 2 --method uniform -o s.json --json")
+    ok("render counted.mkv s.json -o out.mp4")
+    assert read_clip("out.mp4")[0] == [5 * row + i for row in frames_of(summary) for i in range(5)]
+    summary = ok("summarize counted.npy --fps 2 --method k-means -o s.json --json")
+    keyframes = stated_keyframes(probe_video("counted.mkv"), read_references("s.json"), "s.json")
+    assert keyframes == [5 * row for row in summary["settings"]["keyframes"]]
+
+
 def test_a_network_sees_upright_frames(ok, refused, monkeypatch):
     timm, torch = pytest.importorskip("timm"), pytest.importorskip("torch")
     model = timm.create_model("test_resnet", num_classes=0).eval()  # untrained: no download
@@ -297,9 +317,13 @@ def test_bad_videos_leave_no_output(refused, here, command, kind):
         ("summarize story.mp4 --method co-archetypes", "--topic"),
         ("summarize story.mp4 --method dpp --weights interest=1", "for the method mixture"),
         ("summarize x.npz -o short.mp4", "no pictures"),
-        ("segment story.mp4 --n-cuts 3", "by kts or group-lasso"),
+        ("segment story.mp4 --n-cuts 3", "--segments kts or group-lasso"),
         ("segment story.mp4 --segments kts --n-cuts 30", "at most 11"),
         ("segment story.mp4 --segments kst", "Did you mean 'kts'"),
+        ("segment story.mp4 --rate 5", "--rate is for --segments kts"),
+        ("segment story.mp4 --segments counted.mkv", "a file of segments ends in"),
+        ("summarize story.mp4 --unit-seconds 2", "is for annotations"),
+        ("summarize late.csv --network resnet18", "is for videos"),
         ("features . -o one.npz", "holds one video"),
         ("render story.mp4 late.csv", "the video ends at"),
         ("render story.mp4 none.json", "empty"),

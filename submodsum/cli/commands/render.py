@@ -65,9 +65,8 @@ def command(
     reading: dict[str, Any],
 ) -> None:
     """Turn a summary or a reference into a video, a storyboard or an editing timeline."""
-    from submodsum.io.files import conform
     from submodsum.io.summaries import read_summary
-    from submodsum.video.pairing import check_same_video, frame_ranges
+    from submodsum.video.pairing import check_same_video, frame_ranges, stated_keyframes
     from submodsum.video.probe import probe_video
 
     if no_audio and audio_tracks:
@@ -88,8 +87,7 @@ def command(
     with progress_bar("Reading frames") as progress:
         ranges = frame_ranges(video, summary, timeline, budget, progress)
 
-    stated = references.settings.get("keyframes", []) if references else []
-    keyframes = conform(stated, list[int], f"{summary_file}: keyframes")
+    keyframes = stated_keyframes(video, references, str(summary_file)) if references else []
     tracks = audio_tracks if audio_tracks or no_audio else None
     for output in outputs:
         write_rendered(video, ranges, output, keyframes, audio_tracks=tracks, max_height=max_height)

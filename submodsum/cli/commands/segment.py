@@ -51,6 +51,8 @@ def command(
         from submodsum.video.scan import scan_video
 
         refuse_for_videos(source, video, fps)
+        if sampling:
+            raise click.UsageError(f"--{min(sampling)} is for --segments kts or group-lasso.")
         with progress_bar("Reading frames") as progress:
             scanned = scan_video(source, progress=progress)
     with progress_bar("Segmenting") as progress:
@@ -59,7 +61,7 @@ def command(
     settings = segmenter.settings | sampling
     if output:
         write_segments(scanned, cuts, settings, output)
-        note(f"Wrote {output}: {len(cuts) + 1} segments.")
+        note(f"Wrote {output}: {len(cuts) + 1} segment{'s' * bool(cuts)}.")
     if as_json:
         print_json(segments_document(scanned, cuts, settings))
     elif not output:

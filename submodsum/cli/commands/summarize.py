@@ -71,7 +71,9 @@ def command(
     load = partial(load_one, sampling=sampling, implied=choice.model_sampling)
 
     def summary_of(video: Any) -> References:
-        is_cut = reading["segments"] and not isinstance(video, Features)  # as it was read
+        # An annotation is cut by a file of segments as it is read.
+        by_file = reading["segments"] and len(segmenter.settings) == 1
+        is_cut = by_file and not isinstance(video, Features)
         segments = None if is_cut else segmenter
         return choice.summarize(video, budget=length, segments=segments, seed=seed)
 
