@@ -6,7 +6,7 @@ from typing import Any
 from submodsum.errors import SubmodsumError
 from submodsum.functions.base import SetFunction
 from submodsum.functions.checks import as_count
-from submodsum.functions.state import State
+from submodsum.functions.state import EvaluatingState, State
 
 
 class Custom(SetFunction):
@@ -30,7 +30,8 @@ class Custom(SetFunction):
         return float(self._value([int(item) for item in items]))
 
     def start(self) -> State:
-        return getattr(self._value, "start", super().start)()
+        has_state = hasattr(self._value, "start")
+        return self._value.start() if has_state else EvaluatingState(self._value)  # type: ignore[attr-defined]
 
 
 def as_function(function: Any) -> SetFunction:

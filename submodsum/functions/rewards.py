@@ -55,17 +55,21 @@ class DiversityReward(CompiledFunction):
 
 
 def _cosines_within(rows: np.ndarray, times: np.ndarray, window: float) -> Any:
-    from scipy.sparse import diags_array
+    """A sparse matrix. Each row has as many entries, of which those out of its window are 0."""
+    from scipy.sparse import csr_array
 
     order, n = times.argsort(kind="stable"), len(times)
     unit, times = Comparison.of(rows, None, "cosine", None, float).left[order], times[order]
     reach = int((np.searchsorted(times, times + window, "right") - np.arange(n)).max()) - 1
-    bands = [
-        np.einsum("ij,ij->i", unit[k:], unit[: n - k]) * (times[k:] <= times[: n - k] + window)
-        for k in range(reach + 1)
-    ]
-    in_time_order = diags_array(bands[:0:-1] + bands, offsets=range(-reach, reach + 1)).tocsr()
-    return in_time_order[order.argsort()][:, order.argsort()]
+    bands = np.zeros((2 * reach + 1, n))
+    for k in range(reach + 1):
+        is_near = times[k:] <= times[: n - k] + window
+        cosines = np.einsum("ij,ij->i", unit[k:], unit[: n - k]) * is_near
+        bands[reach + k, : n - k] = bands[reach - k, k:] = cosines
+    places = order.argsort()
+    columns = order.take(places[:, None] + np.arange(-reach, reach + 1), mode="clip")
+    entries = bands.T[places].ravel(), columns.ravel(), np.arange(n + 1) * len(bands)
+    return csr_array(entries, (n, n))
 
 
 class RepresentativenessReward(CompiledFunction):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -33,14 +33,15 @@ class EvaluatingState:
         self._chosen: list[int] = []
         self._value: float | None = None
 
-    def gains(self, items: Iterable[int]) -> np.ndarray:
+    def gain(self, item: int) -> float:
+        """For an item that is not chosen."""
         if self._value is None:
             self._value = self._function(list(self._chosen))
-        joined = (
-            self._value if i in self._chosen else self._function([*self._chosen, int(i)])
-            for i in items
-        )
-        return np.fromiter(joined, float) - self._value
+        return self._function([*self._chosen, item]) - self._value
+
+    def gains(self, items: Any) -> np.ndarray:
+        chosen, wanted = set(self._chosen), np.asarray(items).tolist()
+        return np.array([0 if item in chosen else self.gain(item) for item in wanted], float)
 
     def add(self, item: int) -> None:
         self._chosen.append(int(item))
@@ -148,7 +149,9 @@ class _Callback:
             return -math.inf  # nothing is worth choosing any more, so the optimizer winds down
         try:
             if operation == handles.GAIN:
-                return self.gains(np.array([item]))[0]
+                state = self.current()
+                gained = float(state.gain(item)) if isinstance(state, EvaluatingState) else math.nan
+                return gained if gained < math.inf else self.gains(np.array([item]))[0]
             if operation == handles.ADD:
                 self.current().add(item)
                 self.chosen.append(item)

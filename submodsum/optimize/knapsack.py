@@ -15,6 +15,7 @@ from submodsum.jit import compiled_in_place, inner
 MAX_CAPACITY = 10_000_000
 MAX_CELLS = 2 * 10**10  # items times capacity: about ten seconds
 PRICE_HALVINGS = 18
+FEW_STEPS = 100
 TABLE_BYTES = 2**25  # a larger table of choices is worked through in blocks
 
 
@@ -84,7 +85,7 @@ def _solve_rows(
         for i in range(size):
             items[n], values[n], sizes[n] = i, rows[row, i], weights[weights_of[row], i]
             n += (values[n] > 0) & (sizes[n] <= room)
-        if n < room:  # else these tests cost more than they save
+        if room > min(n, FEW_STEPS):  # else these tests cost more than they save
             bounds = _bounds(values[:n], sizes, room, floats[1], floats[2])
             n, room = _settle(items, values[:n], sizes, room, bounds, integers[2])
         n_blocks, capacity = -(-n // block), room
@@ -120,7 +121,7 @@ def _settle(
     Those that are in every optimum are paid for and stay, weightless, so that the table adds
     the same numbers in the same order. Only what rounding cannot change is settled.
     """
-    price, upper, lower = bounds
+    (price, upper, lower), limit = bounds, capacity
     total = upper
     for value in values:
         total += value
@@ -135,7 +136,9 @@ def _settle(
         n += -profit <= upper - lower + rounding
 
     # An item is out, too, if it does not fit with all that are better and no heavier, since one
-    # of those could take its place.
+    # of those could take its place. Like all work on pairs, that pays for few items alone.
+    if n > limit:
+        return n, capacity
     for i in range(n):
         crowd, weight, bar = weights[i], weights[i], values[i] + rounding
         for j in range(n):
@@ -177,7 +180,7 @@ def _bounds(
     for j in range(n):
         if offers[j] > gain and sizes[j] <= room:
             gain = offers[j]
-    for i in range(n):
+    for i in range(n if n < capacity else 0):
         if offers[i] == 0 and values[i] - price * sizes[i] < upper - lower - gain:
             for j in range(n):
                 if (offers[j] > values[i] + gain) & (sizes[j] <= room + sizes[i]):

@@ -248,18 +248,16 @@ def _plan_group(basket: Basket, moves: Moves, block: int) -> tuple[float, int]:
 @inner
 def _requeue(basket: Basket, moves: Moves) -> None:
     keys = moves.queue.keys
-    if basket.eager:
-        moves.eager_gains[:] = 0.0
-        _add_free_gains(basket, moves, basket.eager, moves.eager_gains)
     for block in range(len(moves.bounds)):
         is_open = is_affordable(basket, block) | (moves.next_in_block[block] >= 0)
         keys[block] = moves.bounds[block] if is_open else -np.inf
     if basket.eager:
+        moves.eager_gains[:] = 0.0
+        _add_free_gains(basket, moves, basket.eager, moves.eager_gains)
         for block in range(len(moves.bounds)):
-            if keys[block] > -np.inf and moves.next_in_block[block] < 0:
-                keys[block] = _single_key(moves, block)
-            elif moves.next_in_block[block] >= 0 and moves.block_of[block] == block:
-                keys[block] = np.inf
+            as_single = _single_key(moves, block) if keys[block] > -np.inf else -np.inf
+            as_group = np.inf if moves.block_of[block] == block else keys[block]
+            keys[block] = as_single if moves.next_in_block[block] < 0 else as_group
     replay(moves.queue)
 
 

@@ -35,6 +35,14 @@ def test_it_equals_the_textbook_table_even_in_ties(monkeypatch, table_bytes):
         np.testing.assert_array_equal(knapsack(values, weights, capacity), expected)
 
 
+@pytest.mark.parametrize("levels", [0, 3, 1000], ids=["one price", "ties", "few ties"])
+def test_many_more_items_than_the_capacity(levels):
+    rng = np.random.default_rng(levels)
+    weights = rng.integers(1, 20, 900)
+    values = rng.integers(levels, size=900) / 10 if levels else weights / 10
+    np.testing.assert_array_equal(knapsack(values, weights, 150), textbook(values, weights, 150))
+
+
 def test_it_finds_the_optimum_of_brute_force():
     rng = np.random.default_rng(1)
     subsets = np.array(list(itertools.product([0, 1], repeat=10)))
