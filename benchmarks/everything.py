@@ -7,6 +7,7 @@ from pathlib import Path
 BENCHMARKS = (
     "references",
     "optimizers",
+    "peers",
     "formats",
     "evaluation",
     "learning",

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import submodsum as ss
-from benchmarks.peer_cases import CASES, Inputs
+from benchmarks.peer_cases import CASES
+from benchmarks.peer_cases.inputs import Inputs
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
