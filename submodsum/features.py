@@ -104,6 +104,8 @@ class Features:
                 "Features must be a table of numbers with one row per frame, "
                 f"but these have the shape {self.rows.shape} and the type {self.rows.dtype}."
             )
+        if self.rows.dtype.itemsize < 4:  # sums of half-precision numbers overflow
+            object.__setattr__(self, "rows", self.rows.astype(np.float32))
         for name, values in {"features": self.rows, "picks": self.picks, **self.cues}.items():
             if values.shape[:1] != (len(self),):
                 raise SubmodsumError(f"There are {len(self)} rows, but {name} is {values.shape}.")

@@ -101,6 +101,11 @@ def test_splitting_a_shot_does_not_raise_its_worth():
     assert 1 not in task.best_by_scores(scores, brevity=0)
 
 
+def test_half_precision_features_give_the_same_summary():
+    rows = np.random.default_rng(0).uniform(0, 200, (60, 5)).astype(np.float16)
+    assert summarize(Features.of(rows)) == summarize(Features.of(rows.astype(np.float32)))
+
+
 def test_a_summarizer_may_not_overspend():
     with pytest.raises(SubmodsumError, match="over the budget"):
         summarize(Features.of(np.eye(10)), lambda task: range(5))
