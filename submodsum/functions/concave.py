@@ -7,7 +7,7 @@ import numpy as np
 
 from submodsum.functions.base import CompiledFunction
 from submodsum.functions.linear import Programme
-from submodsum.functions.rows import Rows, column_at, places
+from submodsum.functions.rows import SUM, Rows, column_at, places
 from submodsum.functions.state import LinkedState, link_compiled
 from submodsum.jit import inlined
 
@@ -29,7 +29,7 @@ class ConcaveOfSums(CompiledFunction):
         self.n = rows.height
 
     def value(self, chosen: np.ndarray) -> float:
-        return self.weights @ self.curve(self._rows.folded(np.add, chosen, 0))
+        return self.weights @ self.curve(self._rows.folded(SUM, chosen))
 
     def curve(self, totals: np.ndarray) -> np.ndarray:
         if self._curve == CAPPED:
@@ -41,10 +41,8 @@ class ConcaveOfSums(CompiledFunction):
 
     def link(self, capacity: int) -> LinkedState:
         totals = np.zeros(self._rows.width)
-        caps, marks = (
-            totals + self._caps,
-            totals + {SQRT: 0, CAPPED: self._caps}.get(self._curve, 1),
-        )
+        caps = totals + self._caps
+        marks = caps.copy() if self._curve == CAPPED else totals + (self._curve != SQRT)
         is_unweighted = int(self._curve == LOG and (self.weights == 1).all())
         settings: tuple[Any, ...] = self._curve, is_unweighted, self.weights, caps, totals, marks
         return link_compiled(self.n, _Totals(*self._rows.fields, *settings))

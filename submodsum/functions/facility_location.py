@@ -14,7 +14,7 @@ from submodsum.functions.linear import Programme
 from submodsum.functions.matrices import by_columns, with_loops
 from submodsum.functions.members import append, discard, empty_list, listed
 from submodsum.functions.memory import require_memory
-from submodsum.functions.rows import Rows, places
+from submodsum.functions.rows import HIGHEST, Rows, places
 from submodsum.functions.state import LinkedState, link_compiled
 
 
@@ -47,7 +47,7 @@ class FacilityLocation(KernelFunction):
         return self._best_offers(chosen).sum()
 
     def _best_offers(self, chosen: np.ndarray) -> np.ndarray:
-        return Rows.of(self._offers).folded(np.maximum, chosen, 0)
+        return Rows.of(self._offers).folded(HIGHEST, chosen)
 
     @cached_property
     def _by_item(self) -> Any:

@@ -10,7 +10,7 @@ from submodsum.functions.checks import as_amount, as_numbers
 from submodsum.functions.concave import CAPPED, LOG, SIGMOID, SQRT, ConcaveOfSums
 from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import by_rows
-from submodsum.functions.rows import Rows
+from submodsum.functions.rows import SUM, Rows
 from submodsum.functions.state import LinkedState, link_python
 
 NAMED = {"sqrt": SQRT, "log": LOG, "sigmoid": SIGMOID, "min": CAPPED}
@@ -46,7 +46,7 @@ class FeatureBased(ConcaveOfSums):
         )
         self.concave, self.labels = concave, labels_of(features)
         if callable(concave):
-            _check_concave(concave, rows.folded(np.add, np.arange(self.n), 0).max(initial=1))
+            _check_concave(concave, rows.folded(SUM, np.arange(self.n)).max(initial=1))
 
     @property
     def is_compiled(self) -> bool:

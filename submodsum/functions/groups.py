@@ -87,15 +87,11 @@ class Groups:
         return Groups(starts, owners)
 
     def select(self, groups: np.ndarray) -> Groups:
-        starts, places = self.places_of(groups)
-        return Groups(starts, self.members[places])
-
-    def places_of(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The `starts` of some of the groups, and where in `members` their members are."""
         firsts, starts = self.starts[groups], np.zeros(len(groups) + 1, np.int64)
         sizes = self.starts[groups + 1] - firsts
         sizes.cumsum(out=starts[1:])
-        return starts, np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(sizes)
+        places = np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(sizes)
+        return Groups(starts, self.members[places])
 
     def followed_by(self, other: Groups) -> Groups:
         starts = np.concatenate([self.starts, self.starts[-1] + other.starts[1:]])
@@ -105,7 +101,8 @@ class Groups:
         return bool(np.bincount(self.members).max(initial=0) <= 1)
 
 
-NO_GROUPS = Groups(np.zeros(1, np.int64), np.zeros(0, np.int64))
+NO_ITEMS = np.zeros(0, np.int64)
+NO_GROUPS = Groups(np.zeros(1, np.int64), NO_ITEMS)
 
 
 def are_labels(groups: Any) -> bool:

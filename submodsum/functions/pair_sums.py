@@ -12,7 +12,7 @@ from submodsum.functions.kernels import KernelFunction, similarity_kernel
 from submodsum.functions.linear import Programme
 from submodsum.functions.matrices import as_symmetric
 from submodsum.functions.modular import Modular
-from submodsum.functions.rows import Rows, column_at, places
+from submodsum.functions.rows import SUM, Rows, column_at, places
 from submodsum.functions.state import LinkedState, link_compiled
 from submodsum.jit import inlined
 
@@ -93,7 +93,7 @@ class _Listed(NamedTuple):
         return self.rows.matrix().diagonal()
 
     def sums_to(self, items: np.ndarray) -> np.ndarray:
-        return self.rows.folded(np.add, items, 0)
+        return self.rows.folded(SUM, items)
 
     def sum_among(self, items: np.ndarray) -> float:
         if self.rows.columns is None and len(items) <= 1000:  # else a copy would be large

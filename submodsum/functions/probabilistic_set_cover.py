@@ -10,7 +10,7 @@ from submodsum.functions.feature_based import column_weights
 from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import by_rows
 from submodsum.functions.members import append, discard, empty_list, listed
-from submodsum.functions.rows import Rows, column_at, places
+from submodsum.functions.rows import MISSES, Rows, column_at, places
 from submodsum.functions.state import LinkedState, link_compiled
 from submodsum.jit import inlined
 
@@ -32,7 +32,7 @@ class ProbabilisticSetCover(CompiledFunction):
         self.n, self.labels = self._rows.height, labels_of(probabilities)
 
     def value(self, chosen: np.ndarray) -> float:
-        return self.weights @ (1 - _misses(self._rows, chosen))
+        return self.weights @ (1 - self._rows.folded(MISSES, chosen))
 
     def gain_work(self, capacity: int) -> float:
         return self._rows.mean_length
@@ -49,14 +49,10 @@ def reweighted(function: Any, rows: Rows, context: Context) -> SetFunction | Non
     """A concept counts as far as the query has it and the private set does not."""
     if context.query_weight != 1 or context.private_weight != 1:
         return None
-    weights = function.weights * _misses(rows, context.private)
+    weights = function.weights * rows.folded(MISSES, context.private)
     if context.query is not None:
-        weights *= 1 - _misses(rows, context.query)
+        weights *= 1 - rows.folded(MISSES, context.query)
     return function.changed(weights=weights)
-
-
-def _misses(rows: Rows, chosen: np.ndarray) -> np.ndarray:
-    return rows.folded(np.multiply, chosen, 1, of=lambda chance: 1 - chance)
 
 
 class _Open(NamedTuple):

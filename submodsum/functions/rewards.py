@@ -14,7 +14,7 @@ from submodsum.functions.labels import labels_of
 from submodsum.functions.matrices import as_matrix
 from submodsum.functions.members import append, discard, empty_list, listed
 from submodsum.functions.pair_sums import PairSum
-from submodsum.functions.rows import Rows
+from submodsum.functions.rows import HIGHEST, Rows
 from submodsum.functions.state import LinkedState, link_compiled
 from submodsum.jit import inlined
 
@@ -90,7 +90,7 @@ class RepresentativenessReward(CompiledFunction):
         self._farthest = float(self._nearness[0, 0]) if self.n else 0.0
 
     def value(self, chosen: np.ndarray) -> float:
-        nearest = Rows.of(self._nearness).folded(np.maximum, chosen, 0)
+        nearest = Rows.of(self._nearness).folded(HIGHEST, chosen)
         return math.exp(nearest.mean() - self._farthest) if len(chosen) else 0.0
 
     def gain_work(self, capacity: int) -> float:

@@ -9,10 +9,9 @@ from numba import types
 from numba.extending import overload
 
 from submodsum.functions.checks import is_sparse
-from submodsum.functions.groups import Groups
-from submodsum.jit import INLINED, spliced
+from submodsum.jit import INLINED, compiled_in_place, spliced
 
-BLOCK = 2**17  # entries that are copied at a time
+SUM, HIGHEST, MISSES = range(3)
 
 
 class Rows(NamedTuple):
@@ -56,19 +55,10 @@ class Rows(NamedTuple):
         chosen = self.matrix()[items]
         return chosen if self.columns is None else chosen.toarray()
 
-    def folded(self, operation: np.ufunc, items: np.ndarray, start: float, of: Any = None) -> Any:
-        """For each column, the chosen rows' entries (or `of` them) combined by an operation."""
-        result, step = np.full(self.width, start, float), int(BLOCK / (self.mean_length + 1)) + 1
-        for first in range(0, len(items), step):
-            block = items[first : first + step]
-            if self.columns is None:
-                values = self.matrix().take(block, axis=0)
-                values = values if of is None else of(values.astype(float))
-                operation(result, operation.reduce(values, dtype=float), out=result)
-            else:
-                _, where = Groups(self.starts, self.columns).places_of(block)
-                values = self.values[where].astype(float, copy=False)
-                operation.at(result, self.columns[where], values if of is None else of(values))
+    def folded(self, fold: int, items: np.ndarray) -> np.ndarray:
+        """By column, over some rows: the `SUM`, the `HIGHEST` from 0, or the product of 1 - x."""
+        result = np.ones(self.width) if fold == MISSES else np.zeros(self.width)
+        _fold(*self.fields, fold, np.ascontiguousarray(items, np.int64), result)
         return result
 
 
@@ -88,3 +78,23 @@ def _column_at(columns: Any, row: Any, place: Any) -> Any:
     if isinstance(columns, types.Array):
         return lambda columns, row, place: np.uint64(columns[place])
     return lambda columns, row, place: place - np.uint64(row * columns)
+
+
+@compiled_in_place
+def _fold(
+    starts: np.ndarray,
+    columns: Any,
+    values: np.ndarray,
+    fold: int,
+    items: np.ndarray,
+    result: np.ndarray,
+) -> None:
+    for item in items:
+        for place in places(starts, item):
+            j, value = column_at(columns, item, place), float(values[place])
+            if fold == SUM:
+                result[j] += value
+            elif fold == HIGHEST:
+                result[j] = max(result[j], value)
+            else:
+                result[j] *= 1.0 - value

@@ -28,7 +28,7 @@ def incidence(sets: Any, name: str) -> tuple[Rows, Labels]:
         raise SubmodsumError(f"{name} needs a set of concepts for each item: {error}") from error
     if given and all(s <= {0, 1} for s in sets) and min(map(operator.length_hint, given)) > 2:
         raise SubmodsumError(f"{name} has lists of 0 and 1. Pass a matrix as numpy.array({name}).")
-    starts = np.fromiter(itertools.accumulate(map(len, sets), initial=0), np.int64, len(sets) + 1)
+    starts = np.frombuffer(struct.pack(f"{len(sets) + 1}q", 0, *map(len, sets)), np.int64).cumsum()
     columns, concepts = _as_columns(sets, int(starts[-1])), None
     if columns is None:
         # Sorted, because the order within a set of strings differs from one process to the next.
@@ -49,7 +49,7 @@ def _as_columns(sets: list[Any], count: int) -> np.ndarray | None:
     """The concepts, if all are whole numbers that are small enough to be column numbers."""
     flat: list[Any] = functools.reduce(operator.iadd, sets, [])
     try:
-        columns = np.frombuffer(struct.pack(f"{count}i", *flat), np.int32)
+        columns = np.frombuffer(struct.Struct(f"{count}i").pack(*flat), np.int32)
     except struct.error:
         return None
     return columns if columns.view(np.uint32).max(initial=0) < 100 * count + 10**6 else None

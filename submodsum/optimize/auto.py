@@ -39,10 +39,12 @@ def _run_for_a_count(problem: Problem) -> tuple[Found, str]:
         if is_short and not (function.is_monotone or function.is_modular):
             return _search(problem)
     if function.starts_blind and not len(problem.initial) and len(best[0].items) > 1:
-        # A determinant does best from an outlier, which greedy's second choice is.
-        first = best[0].items[1:2] if function.is_submodular else problem.free[-1:]
-        other = _greedy_from(problem, first)
-        return (other, "lazy, restarted") if other.gains.sum() > best[0].gains.sum() else best
+        # A determinant often does best from an outlier, which greedy's second choice is.
+        outliers = [best[0].items[1:2]] if function.is_submodular else []
+        others = [
+            (_greedy_from(problem, f), "lazy, restarted") for f in [problem.free[-1:], *outliers]
+        ]
+        return max(best, *others, key=lambda run: run[0].gains.sum())
     return best
 
 

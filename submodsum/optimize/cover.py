@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.base import CompiledFunction
 from submodsum.functions.curved import AT_MOST, link_curved
+from submodsum.functions.groups import NO_ITEMS
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import LinkedState
 from submodsum.optimize.auto import affordable_effort
@@ -54,7 +55,7 @@ def cover(
         problem = replace(problem, effort=affordable_effort(problem) / 4)
         method = "local" if problem.effort else "lazy"
     if problem.function.value(problem.initial) >= needed:
-        items = np.zeros(0, np.int64)
+        items = NO_ITEMS
     elif method == "exact":
         items = _without_spares(problem, exact_cover(problem, needed).items, needed)
     else:
@@ -127,5 +128,5 @@ class _Capped(CompiledFunction):
         return self.function.gain_work(capacity)
 
     def link(self, capacity: int) -> LinkedState:
-        room = self.level - self.function.value(np.zeros(0, np.int64))
+        room = self.level - self.function.value(NO_ITEMS)
         return link_curved(self.n, self.function.link(capacity), AT_MOST, room)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from submodsum.errors import SubmodsumError, warn
+from submodsum.functions.groups import NO_ITEMS
 from submodsum.functions.linear import Programme
 from submodsum.optimize.problem import Found, Problem
 
@@ -53,7 +54,7 @@ def _solve(
     import highspy
 
     if not problem.is_candidate.any():
-        return np.zeros(0, np.int64), problem.function.value(problem.initial)
+        return NO_ITEMS, problem.function.value(problem.initial)
     scale = SCALE / (np.abs(profits).max(initial=0) or 1.0)
     lower, upper = np.zeros(len(profits)), np.ones(len(profits))
     upper[: problem.n] = problem.is_candidate & (problem.costs <= problem.budget)

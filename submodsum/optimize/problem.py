@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.functions.checks import as_amount, as_count, as_numbers, as_set
-from submodsum.functions.groups import NO_GROUPS, Groups
+from submodsum.functions.groups import NO_GROUPS, NO_ITEMS, Groups
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.state import LinkedState
 from submodsum.optimize.bounds import caps_of, least_bound
@@ -80,8 +80,9 @@ class Problem:
         is_candidate = np.full(n, candidates is None)
         if candidates is not None:
             is_candidate[as_set(candidates, n, "candidates")] = True
-        held = np.zeros(0, np.int64) if initial is None else as_set(initial, n, "initial")
-        is_candidate[held] = False
+        held = NO_ITEMS
+        if initial is not None:
+            is_candidate[held := as_set(initial, n, "initial")] = False
         if mixture.excluded:
             is_candidate[list(mixture.excluded)] = False
         if not isinstance(limits, GroupLimits | None):
@@ -178,14 +179,15 @@ class Problem:
 
     def selection(self, found: Found, method: str) -> Selection:
         function, items = self.function, found.items.tolist()
-        value = function.value(np.sort(np.concatenate([self.initial, found.items])))
+        whole = np.concatenate([self.initial, found.items])
+        whole.sort()
         bound: Any = found.upper_bound
         if bound is None and function.is_monotone and function.is_submodular:
             bound = partial(self._upper_bound, found.items)
         return Selection(
             items=items,
             gains=found.gains.tolist(),
-            value=float(value),
+            value=float(function.value(whole)),
             cost=float(self.costs[found.items].sum()),
             method=method,
             labels=items.copy() if function.labels is None else [function.labels[i] for i in items],

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from submodsum.errors import SubmodsumError
+from submodsum.functions.groups import NO_ITEMS
 from submodsum.functions.handles import add, gain
 from submodsum.functions.state import python_errors
 from submodsum.jit import compiled_in_place
@@ -25,13 +26,9 @@ def sieve_streaming(problem: Problem) -> Found:
     return sieves.best(problem)
 
 
-def _no_items() -> np.ndarray:
-    return np.zeros(0, np.int64)
-
-
 @dataclass
 class _Sieve:
-    items: np.ndarray = field(default_factory=_no_items)
+    items: np.ndarray = field(default_factory=NO_ITEMS.copy)
     value: float = 0.0
     has_overflowed: bool = False
 
@@ -41,8 +38,8 @@ class Sieves:
     """Sieve k has the threshold (1 + epsilon) ** k. Values are over that of the initial items."""
 
     sieves: dict[int, _Sieve] = field(default_factory=dict)
-    best_single: np.ndarray = field(default_factory=_no_items)
-    favourites: np.ndarray = field(default_factory=_no_items)  # further items to keep
+    best_single: np.ndarray = field(default_factory=NO_ITEMS.copy)
+    favourites: np.ndarray = field(default_factory=NO_ITEMS.copy)  # further items to keep
     highest_worth: float = 0.0
     bound: float = 0.0
 
