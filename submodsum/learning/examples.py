@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,14 @@ from submodsum.functions.checks import as_set
 from submodsum.functions.custom import as_function
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
-from submodsum.optimize.auto import run_suitable
+from submodsum.optimize.auto import WORK, affordable_effort, run_suitable
 from submodsum.optimize.greedy import group_greedy
+from submodsum.optimize.local_search import iterated_local_search
 from submodsum.optimize.problem import Problem
 
 EFFORT = 0.1
+SEARCH_WORK = WORK // 100  # training searches hundreds of times; on many items greedy errs little
+LEAST = EFFORT / 20  # a shorter search is not worth starting
 
 
 class Example:
@@ -68,9 +72,14 @@ class Example:
     def best(
         self, function: SetFunction, budget: float | None = None, greedily: bool = False
     ) -> np.ndarray:
-        """What `maximize` would choose, with fewer exchanges, or `greedily` with none."""
+        """By a short local search where one is affordable, or else `greedily`."""
         problem = self.problem(function, budget or self.budget)
-        found = group_greedy(problem) if greedily else run_suitable(problem)[0]
+        if function.is_modular and not greedily:
+            found = run_suitable(problem)[0]
+        elif not greedily and (effort := affordable_effort(problem, None, SEARCH_WORK)) >= LEAST:
+            found = iterated_local_search(replace(problem, effort=effort))
+        else:
+            found = group_greedy(problem)
         return np.sort(found.items)
 
     def length(self, items: np.ndarray) -> float:

@@ -51,6 +51,14 @@ def test_planted_weights_are_recovered_from_twelve_problems(seed, method):
     assert np.mean(shares) >= 0.99 and np.mean(overlaps) >= 0.85
 
 
+def test_references_that_greedy_cannot_find_are_reproduced():
+    """Greedy takes the first item, which covers most. Many idle items make `auto` greedy."""
+    covers = np.zeros((100, 6))
+    covers[0, 1:5] = covers[1, :3] = covers[2, 3:] = 1
+    example = ss.Example({"cover": ss.SetCover(covers > 0)}, [[1, 2]], 2)
+    assert ss.learn_weights([example]).history[0].training_loss == 0
+
+
 def test_neither_workers_nor_the_units_of_a_term_change_the_result():
     examples = planted_examples(np.random.default_rng(2), {"coverage": 0.5, "score": 0.5}, 3)
     learned = ss.learn_weights(examples, refine=False, workers=1)
