@@ -25,7 +25,7 @@ from submodsum.video import (
     write_video,
 )
 
-NETWORK, NETWORK_RATE = "timm/resnet18.a1_in1k", 0.5
+NETWORK, NETWORK_RATE = "timm/resnet18.a1_in1k", 0.2
 
 
 def shots(rng: np.random.Generator, n: int, d: int, n_shots: int, noise: float) -> np.ndarray:

@@ -10,7 +10,7 @@ from submodsum.cli import summarizing, videos
 from submodsum.io.features import read_features
 from submodsum.io.references import read_references
 from submodsum.summarizers import METHODS
-from submodsum.video import encode, probe_video, storyboard
+from submodsum.video import describe_images, encode, probe_video, storyboard
 from submodsum.video.pairing import stated_keyframes
 from tests.video.clips import pitch, read_clip, read_sounds, shots, tone, write_clip
 from tests.video.test_decoding import FIGURES, bad_file
@@ -181,7 +181,7 @@ def test_a_bare_table_of_sampled_frames_is_segmented_and_renders(ok):
     assert keyframes == [5 * row for row in summary["settings"]["keyframes"]]
 
 
-def test_a_network_sees_upright_frames(ok, refused, monkeypatch):
+def test_a_network_sees_upright_frames(ok, refused, here, monkeypatch):
     timm, torch = pytest.importorskip("timm"), pytest.importorskip("torch")
     model = timm.create_model("test_resnet", num_classes=0).eval()  # untrained: no download
     monkeypatch.setattr(timm, "create_model", lambda *_, **__: model)
@@ -193,6 +193,11 @@ def test_a_network_sees_upright_frames(ok, refused, monkeypatch):
     expected = model(torch.tensor(picture / 127.5 - 1).float().permute(2, 0, 1)[None]).detach()
     assert read_features("a.npz").rows == pytest.approx(
         (expected / expected.norm()).numpy(), abs=1e-5
+    )
+    (here / "topic").mkdir()
+    pytest.importorskip("PIL.Image").fromarray(picture).save("topic/a.png")
+    assert describe_images("topic", "timm/test_resnet") == pytest.approx(
+        read_features("a.npz").rows, abs=1e-5
     )
     assert "Did you mean" in refused("features a.mov --network resnett18")
 
