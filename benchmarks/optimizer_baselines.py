@@ -222,6 +222,13 @@ def methods(d: Data) -> Iterator[Race]:
         method="lazy",
         limits=ss.GroupLimits(kinds, 2),
     )
+    yield race(
+        "two-round",
+        features,
+        lambda: by_roots(lambda chosen, _: len(chosen) == CHOSEN),
+        "lazy greedy in NumPy",
+        method="two-round",
+    )
     yield Race(
         f"cover, {d.n:,}",
         lambda: ss.cover(features(), 300, method="lazy").items,
@@ -242,13 +249,9 @@ def methods_of_peers(d: Data) -> Iterator[Race]:
             item for item, _ in f.maximize(CHOSEN, optimizer, epsilon=0.01, show_progress=False)
         ]
 
-    def by_apricot(optimizer):
-        return FeatureBasedSelection(CHOSEN, optimizer=optimizer).fit(d.rows).ranking
-
     for method, theirs, peer in [
         ("stochastic", lambda: by_submodlib("StochasticGreedy"), "submodlib"),
         ("lazier", lambda: by_submodlib("LazierThanLazyGreedy"), "submodlib"),
-        ("two-round", lambda: by_apricot("greedi"), "apricot"),
         ("sieve", lambda: FeatureBasedSelection(CHOSEN).partial_fit(d.rows).ranking, "apricot"),
     ]:
         yield race(method, lambda: ss.FeatureBased(d.rows), theirs, peer, method=method)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.types.misc import unliteral
 
 from submodsum.jit.pipelines import EntryCompiler, StepCompiler
 
@@ -40,17 +41,27 @@ def compiled_in_place(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A step of compiled code, which allocates nothing and which Python does not call."""
-    return cast(Function, numba.njit(**INNER)(function))
+    return _step(function, INNER)
 
 
 def inlined(function: Function) -> Function:
     """An `inner` step so small that calling it would cost more than doing it."""
-    return cast(Function, numba.njit(**INLINED)(function))
+    return _step(function, INLINED)
 
 
 def spliced(function: Function) -> Function:
     """A step that is copied into its caller, which lets it return a view without allocating."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+def _step(function: Function, options: dict[str, Any]) -> Function:
+    # numba would compile it anew for each constant that a caller passes, such as 0 or True.
+    if numba.config.DISABLE_JIT:
+        return function
+    dispatcher: Any = numba.njit(**options)(function)
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda kinds, named: resolve([*map(unliteral, kinds)], named)
+    return cast(Function, dispatcher)
 
 
 def _cached(function: Function, options: dict[str, Any]) -> Function:

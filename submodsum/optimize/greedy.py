@@ -74,16 +74,19 @@ def choose_greedily(basket: Basket, moves: Moves, gain_bounds: np.ndarray | None
     """Fill the empty basket. Bounds on the lazy state's gains spare the first pass over all."""
     if gain_bounds is not None:
         np.divide(gain_bounds, moves.prices, out=moves.opening)
-    _choose(basket, moves, gain_bounds is not None, basket.chosen.copy())
+    # Without a spare list, the code for unequal costs is not even compiled.
+    spare = basket.chosen.copy() if np.count_nonzero(basket.costs != basket.costs[:1]) else None
+    _choose(basket, moves, gain_bounds is not None, spare)
     return contents(basket)
 
 
 @compiled_in_place
-def _choose(basket: Basket, moves: Moves, has_openings: bool, spare: np.ndarray) -> None:
+def _choose(basket: Basket, moves: Moves, has_openings: bool, spare: np.ndarray | None) -> None:
     if not has_openings:
         rate_openings(basket, moves)
     fill(basket, moves)
-    try_best_last_items(basket, moves, spare)
+    if spare is not None:
+        try_best_last_items(basket, moves, spare)
 
 
 @inner

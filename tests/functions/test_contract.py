@@ -37,6 +37,8 @@ def test_what_a_function_declares_is_true(make, seed):
     f = make(rng, N)
     state, before = f.start(), np.full(N, np.inf)
     unchosen = [i for i in rng.permutation(N) if i not in getattr(f, "excluded", ())]
+    if (bounds := (1 * f).summed_gain_bounds()) is not None:
+        assert (state.gains(unchosen) <= bounds[unchosen]).all()
     while unchosen:
         gains = np.asarray(state.gains(unchosen))
         assert not f.is_monotone or (gains >= -1e-9).all()
