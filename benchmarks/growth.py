@@ -1,9 +1,11 @@
 """Every family of functions and every command, on a usual input and on one ten times as large.
 
 A row gives the large run, and how it grew from the usual one. What is selected keeps its size, so
-linear growth is 10x. All inputs are simulated. The other benchmarks hold the ratios to peers.
+linear growth is 10x. All inputs are simulated. A command stands beside the imports that it cannot
+do without. A call has a baseline here unless another benchmark sets it beside a peer.
 """
 
+import json
 import sys
 import warnings
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from harness import Row, Setting, run, time_call, time_command, time_process
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "recipes"))
@@ -125,6 +128,33 @@ CALLS = {
 }
 
 
+def f_scores_in_numpy(x):
+    ours, theirs = x.frame_scores > 0.85, x.people > 4
+    return 2 * (ours & theirs).sum(axis=1) / (ours.sum() + theirs.sum(axis=1))
+
+
+def alpha_in_numpy(x):
+    k = len(x.people)
+    return k / (k - 1) * (1 - x.people.var(axis=1).sum() / x.people.sum(axis=0).var())
+
+
+def table_by_pandas(x):
+    rows = [(k, *segment) for k, one in enumerate(x.references) for segment in one.segments]
+    pd.DataFrame(rows).to_csv(x.setting.scratch / "plain.csv")
+
+
+BASELINES = {
+    "read_annotation": ("json.loads", lambda x: json.loads(x.path.read_text())),
+    "validate": ("reading the file", CALLS["read_annotation"]),
+    "export_references": ("pandas' to_csv", table_by_pandas),
+    "evaluate": ("making the references", CALLS["generate_references"]),
+    "report_html": ("making the references", CALLS["generate_references"]),
+    "f_score": ("NumPy", f_scores_in_numpy),
+    "cronbach_alpha": ("NumPy", alpha_in_numpy),
+}
+UNCOMPILED = ("--help", "validate", "convert", "ratings")
+
+
 def commands(x):
     out = x.setting.scratch / f"out-{x.scale}"
     out.mkdir()
@@ -132,6 +162,7 @@ def commands(x):
     references = out / "references" / "video_1.references.json"
     judged = (summary, "--annotation", x.path, "--references", references)
     return {
+        "--help": ("--help",),
         "validate": ("validate", x.path),
         "convert": ("convert", x.path, "--json"),
         "ratings": ("ratings", x.path, "--json"),
@@ -165,14 +196,16 @@ def measure(setting):
     jobs |= {f"method {method}": partial(by_method, method) for method in METHODS} | CALLS
     for name, job in jobs.items():
         small, big = (time_call(partial(job, x), repeats=1) for x in (usual, large))
-        yield Row(name, big, smaller=small)
+        against, plain = BASELINES.get(name, ("", None))
+        yield Row(name, big, plain and time_call(partial(plain, large)), against, small)
 
-    imports = time_process(sys.executable, "-c", "import numpy, click", repeats=5)
-    yield Row("submodsum --help", time_command("--help", repeats=5), imports, "import numpy, click")
     for (name, small), big in zip(commands(usual).items(), commands(large).values(), strict=True):
-        # The Python calls have compiled all that is needed, and a second run would only resume.
+        imports = "import numpy, click" + ", numba" * (name not in UNCOMPILED)
+        floor = time_process(sys.executable, "-c", imports, repeats=3)
+        # The Python calls have compiled all that is needed. A second run on a folder would resume.
         smaller = time_command(*small, repeats=1)
-        yield Row(f"submodsum {name}", time_command(*big, repeats=1), smaller=smaller)
+        ours = time_command(*big, repeats=1 if large.folder in big else 3)
+        yield Row(f"submodsum {name}", ours, floor, imports, smaller)
         if not setting.quick and name in ("validate", "summarize, features", "evaluate"):
             cache = f"NUMBA_CACHE_DIR={setting.scratch / name}"
             cold = time_process("env", cache, sys.executable, "-m", "submodsum", *small)
