@@ -4,11 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from submodsum.errors import SubmodsumError
 from submodsum.evaluation.datasets import LabelledVideo
 from submodsum.learning.folds import Videos
 from submodsum.metrics.frames import weighted_f1
 
 CHOICES = (0.0, 0.5, 1.0)
+
+
+def check_brevity(brevity: float) -> None:
+    if not 0 <= brevity <= 1:
+        raise SubmodsumError(f"The brevity is {brevity}. Give one from 0 to 1.")
 
 
 def learn_brevity(videos: Videos, scores: Iterable[np.ndarray]) -> float:

@@ -17,6 +17,7 @@ from submodsum.functions.base import SetFunction
 from submodsum.functions.mixture import Mixture
 from submodsum.functions.modular import Modular
 from submodsum.learning.appeal import QUERY_CUES, STORY_CUES, Appeal
+from submodsum.learning.brevity import check_brevity
 from submodsum.learning.ratings import with_ratings
 from submodsum.learning.regression import OWN_SCORES, Regressor
 from submodsum.learning.videos import digest_of
@@ -84,8 +85,7 @@ class FeatureMixture(MixtureModel):
     def __post_init__(self) -> None:
         numbers = (*self.regressor.coefficients, self.regressor.intercept) if self.regressor else ()
         self._check(FEATURE_TERMS, *numbers)
-        if not 0 <= self.brevity <= 1:
-            raise SubmodsumError(f"The brevity is {self.brevity}. It runs from 0 to 1.")
+        check_brevity(self.brevity)
         if self.regressor and len(self.regressor.coefficients) != self.columns:
             raise SubmodsumError(f"The regressor needs {self.columns} coefficients.")
 

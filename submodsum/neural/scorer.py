@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from submodsum.errors import SubmodsumError
 from submodsum.features import Features
+from submodsum.learning.brevity import check_brevity
 from submodsum.learning.model import FeatureMixture, check_features
 from submodsum.learning.regression import with_scores
 from submodsum.learning.videos import digest_of
@@ -54,6 +55,9 @@ class Description:
     budget: str = "15%"
     brevity: float = 1.0
     mixture: FeatureMixture | None = None
+
+    def __post_init__(self) -> None:
+        check_brevity(self.brevity)
 
     def build(self) -> Network:
         make: Any = network_class(self.settings.network)
