@@ -48,11 +48,10 @@ def first_few(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
-def unknown_choice(what: str, word: str, known: Iterable[str]) -> SubmodsumError:
+def unknown_choice(what: str, word: object, known: Iterable[str]) -> SubmodsumError:
     choices = list(known)
-    return SubmodsumError(
-        f"Unknown {what} {word!r}.{did_you_mean(word, choices)} Choose from: {', '.join(choices)}."
-    )
+    hint = did_you_mean(str(word), choices)
+    return SubmodsumError(f"Unknown {what} {word!r}.{hint} Choose from: {', '.join(choices)}.")
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -63,7 +63,7 @@ def maximize(
     [1]
     """
     if method not in ("auto", *METHODS):
-        raise unknown_choice("method", str(method), ("auto", *METHODS))
+        raise unknown_choice("method", method, ("auto", *METHODS))
     problem = Problem.of(function, budget, costs, initial, seed, **options)
     if method == "auto":
         return problem.selection(*run_suitable(problem))

@@ -44,6 +44,8 @@ def generate_references(
     Where the annotation does not hold n, the result has those that exist, `shortfall` says why,
     and a warning repeats it.
     """
+    if not isinstance(annotation, Annotation):
+        raise SubmodsumError(f"{annotation!r:.60} is no Annotation. Pass read_annotation(path).")
     return fulfil(Request(n=n, budget=budget, seed=seed, **options), annotation, progress)[0]
 
 

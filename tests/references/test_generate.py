@@ -239,3 +239,10 @@ def test_a_large_vocabulary_gives_the_measures_of_a_small_one(annotate):
     assert (
         ss.generate_references(large, **request)[:] == ss.generate_references(small, **request)[:]
     )
+
+
+def test_arguments_of_the_wrong_type_get_the_way_out():
+    with pytest.raises(ss.SubmodsumError, match="Choose from: pareto"):
+        ss.generate_references(ss.example_annotation(), strategy=None)
+    with pytest.raises(ss.SubmodsumError, match="read_annotation"):
+        ss.generate_references("picnic.json")
