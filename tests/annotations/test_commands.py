@@ -107,3 +107,20 @@ def test_convert(save, run, tmp_path):
     assert list(read_annotations(tmp_path / "all")) == ["a", "b"]
     save("all/a.txt", "x\nx\n")
     assert list(read_annotations(tmp_path / "all")) == ["a.annotation.json", "a.txt", "b"]
+
+
+def test_video_info_also_serves_a_converted_annotation(save, run, tmp_path):
+    converted = tmp_path / "t.json"
+    run("convert", save("t.csv", TABLE), "-o", converted)
+    info = save("info.csv", "video,duration,fps\nt,25,30\n")
+    assert read_annotation(converted, video_info=info).timeline.fps == 30
+    with pytest.raises(SubmodsumError, match="past the video's end at 10 s"):
+        read_annotation(converted, video_info=save("short.csv", "video,duration\nt,10\n"))
+
+
+def test_converting_again_says_how_to_replace(save, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = save("t.csv", TABLE)
+    run("convert", table)
+    assert "Give -o, to replace it" in run("convert", table).stderr
+    assert run("convert", table, "-o", "t.annotation.json").exit_code == 0

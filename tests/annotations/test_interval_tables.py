@@ -195,6 +195,15 @@ def test_each_video_counts_frames_at_its_own_rate(save):
     assert [video.ratings.tolist() for video in videos.values()] == [[1] * 2, [1] * 5]
 
 
+def test_video_info_takes_lengths_as_duration_does(save):
+    path = save("t.csv", "video,start,end,concept\na,0,5,x\nb,0,5,x\nc,0,5,x\n")
+    info = save("info.csv", "video,duration\na,1:05\nb,2min\nc,7.5\n")
+    videos = read_annotations(path, video_info=info)
+    assert [video.timeline.total for video in videos.values()] == [65, 120, 7.5]
+    with pytest.raises(SubmodsumError, match="line 2: 'long' is no length"):
+        read_annotation(path, video="a", video_info=save("bad.csv", "video,duration\na,long\n"))
+
+
 def test_minutes_and_seconds_that_excel_took_for_hours(save, tmp_path):
     typed = read_annotation(save("t.csv", "start,end,concept\n0:00,23:10,a\n23:10,25:10,b\n"))
     saved = save("s.csv", "start,end,concept\n0:00,23:10,a\n23:10,25:10:00,b\n")

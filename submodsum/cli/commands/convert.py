@@ -66,5 +66,6 @@ def _check(paths: list[Path], source: Path, reading: dict[str, Any], chosen: boo
         check_output(path, [source, *reading_files(reading)])
         among_inputs = path.resolve().is_relative_to(source.resolve())
         if path.exists() and (among_inputs or not chosen):
-            raise click.ClickException(f"{path} exists, and may hold your edits. Name another -o.")
+            way_out = "Name another -o." if among_inputs else "Give -o, to replace it or keep both."
+            raise click.ClickException(f"{path} exists, and may hold your edits. {way_out}")
         spare_handwork(path, but=FORMAT)

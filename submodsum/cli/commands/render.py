@@ -31,7 +31,9 @@ _INDEX = click.IntRange(min=0)
     help="A video (.mp4, .mov, .mkv, .webm), a storyboard (.png, .jpg) or a timeline (.otio, "
     ".edl). May be repeated.  [default: NAME.summary.mp4]",
 )
-@click.option("--index", type=_INDEX, default=0, help="Which summary of the file, from 0.")
+@click.option(
+    "--index", type=_INDEX, default=0, show_default=True, help="Which summary of the file, from 0."
+)
 @click.option("--annotation", type=FILE, help="Gives the times of a summary that lists only units.")
 @SUMMARY_OPTIONS["form"]
 @SUMMARY_OPTIONS["stride"]

@@ -10,7 +10,7 @@ from typing import Any
 
 from submodsum.annotations.cutting import OVERRUN_SECONDS
 from submodsum.annotations.draft import Draft
-from submodsum.annotations.intervals import Intervals
+from submodsum.annotations.intervals import Intervals, Video
 from submodsum.annotations.labelling import make_drafts
 from submodsum.annotations.model import Annotation, fold
 from submodsum.errors import AnnotationError, did_you_mean, first_few, unknown_choice
@@ -19,6 +19,7 @@ from submodsum.io.annotations.native import read_native
 from submodsum.io.annotations.options import ReadOptions
 from submodsum.io.annotations.ratings import apply_ratings, read_ratings
 from submodsum.io.annotations.tag_lines import read_tag_lines
+from submodsum.io.annotations.videos import add_known_facts
 from submodsum.io.annotations.visiocity import declare_keywords, read_visiocity
 from submodsum.io.files import natural_key, read_json
 
@@ -104,12 +105,14 @@ def _read_units(path: Path, kind: str, document: Any, options: ReadOptions) -> D
         draft = read_tag_lines(path, options, _vocabulary(str(path), path.stem, options))
     else:
         draft = (read_native if kind == "submodsum" else read_visiocity)(document, path, options)
-    draft.fps = options.frame_rate or draft.fps
-    if options.duration is not None and draft.timed:
-        limit = options.duration + OVERRUN_SECONDS
+    known = Video(draft.video, fps=draft.fps, findings=draft.findings)
+    add_known_facts([known], options)
+    draft.fps = known.fps
+    if known.duration is not None and draft.timed:
+        limit = known.duration + OVERRUN_SECONDS
         if late := [unit for unit, end in enumerate(draft.ends) if end > limit]:
             message = f"{len(late)} units, from this one on, run past the video's end at "
-            draft.error(draft.place(late[0]), f"{message}{options.duration:g} s.", late[0])
+            draft.error(draft.place(late[0]), f"{message}{known.duration:g} s.", late[0])
     return draft
 
 

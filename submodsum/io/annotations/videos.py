@@ -101,5 +101,11 @@ def add_known_facts(
 def _read_info(path: PathLike) -> list[Video]:
     table = read_table(path, _INFO)
     duration, fps = table.need("duration", *_INFO["duration"]), table.find(*_INFO["fps"])
-    table.numbers(duration)
+    lengths = table.cells(duration)
+    for row in np.flatnonzero(np.isnan(parse_times(lengths, table.source, table.separator)[0])):
+        if lengths[row]:
+            raise AnnotationError(
+                f"{table.source}: {table.place(row)}: {lengths[row][:40]!r} is no length. "
+                "Write it like 5400, 90min or 1:30:00."
+            )
     return videos_of(table, table.need(*_INFO["video"]), "", duration, fps).values
