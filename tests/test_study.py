@@ -176,3 +176,23 @@ def test_references_for_a_query_do_not_mix_with_the_general_ones():
     source = "annotations/match_1.annotation.json"
     ok(f"gen-gt {source} -n 2 --query crowd -o references/match_1.crowd.references.json")
     assert rows_of(f"evaluate summaries/learned {JUDGED}") == before
+
+
+def test_the_h5_file_serves_as_references_without_a_frame_rate():
+    line = "evaluate summaries/learned --annotation annotations/match_1.annotation.json"
+    from_h5, from_json = (rows_of(f"{line} --references {r}") for r in ("study.h5", "references"))
+    assert from_h5["learned"]["measures"] == pytest.approx(from_json["learned"]["measures"])
+
+
+def test_the_segments_of_a_labelled_h5_file_stay_whole():
+    ok("gen-gt sheets/match_1.csv --unit-seconds 9 --budget 20% -n 1 --features features -o a.h5")
+    summary = json.loads(ok("summarize a.h5 --video match_1 --budget 20% --json").stdout)
+    assert summary["n_units"] == 10
+
+
+@pytest.mark.parametrize(("last", "is_accepted"), [(89.5, True), (80, False)])
+def test_a_video_may_run_on_a_little_after_its_table(last, is_accepted):
+    Path("match_1.csv").write_text(f"start,end,concept\n0,40,goal\n40,{last},pass\n")
+    ok("summarize features/match_1.npz --method uniform --budget 100% -o all.json")
+    result = attempt("evaluate all.json --annotation match_1.csv --references study.h5")
+    assert (result.exit_code == 0) == is_accepted, result.stderr

@@ -24,6 +24,11 @@ SCORE_BUDGET = Budget.parse("5%")  # for scores on an annotation, as in the VISI
 TIME_TOLERANCE = 0.05  # seconds by which a typed end may pass the video's, through rounding
 
 
+def unannotated_tail(timeline: Timeline) -> float:
+    """The seconds that a video may run on after its units, since people round their last time."""
+    return float(min(timeline.durations[-1], 0.05 * timeline.ends[-1]))
+
+
 @dataclass(frozen=True, eq=False)
 class Summary:
     """`values` are unit numbers, rows of (start, end) in seconds or in frames, a mask or scores.
@@ -178,7 +183,9 @@ class Summary:
         times = self.values if self.seconds is None else self.seconds
         if self.form == "frames" and self.seconds is None:
             times = (times / float(self._rate(timeline))).round(DECIMALS)
-        return join_intervals(self._within(times, end, TIME_TOLERANCE, "{:g} s"))
+        tail = float(self.n_frames / self.fps) - end if self.n_frames and self.fps else 0
+        tolerance = TIME_TOLERANCE + (tail if 0 < tail <= unannotated_tail(timeline) else 0)
+        return join_intervals(self._within(times, end, tolerance, "{:g} s"))
 
     def unit_scores(self, timeline: Timeline) -> np.ndarray:
         """Each unit's mean score."""
@@ -240,7 +247,8 @@ class Summary:
             ours, theirs = spelling.format(rows.max()), spelling.format(end)
             raise self._error(
                 f"runs to {ours}, but the video ends at {theirs}. Check that they belong together; "
-                "if the video goes on after its annotation, give --duration."
+                "if the video goes on after its annotation, read or convert the table with "
+                "--duration or --video-info."
             )
         return rows.clip(0, end)
 

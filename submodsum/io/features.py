@@ -94,11 +94,13 @@ def features_of_record(record: VideoRecord) -> Features:
     picks = record.picks
     if picks is None:
         picks = np.arange(len(rows)) * record.n_frames // len(rows)
-    cuts = None
+    cuts, settings = None, {}
     if record.segments is not None:
         cuts = np.setdiff1d(record.segments, [0, record.n_frames])
+        if record.user_summary is not None or record.gtscore is not None:
+            settings = {"segments": {"method": "own"}}  # a data set's protocol, not shots to split
     clock = Clock(record.n_frames, record.fps)
-    return Features(Features.of(rows).rows, picks, clock, cuts, record.name)
+    return Features(Features.of(rows).rows, picks, clock, cuts, record.name, settings=settings)
 
 
 def record_of_features(features: Features) -> VideoRecord:

@@ -55,7 +55,7 @@ def read_summaries(
     elif suffix in h5.SUFFIXES:
         names, groups = h5.h5_names(path), h5.read_h5_arrays(path, _H5_FIELDS)
         found = _from_document(groups, str(path), given)
-        summaries = [replace(summary, video=names[summary.video]) for summary in found]
+        summaries = [replace(_timed(summary), video=names[summary.video]) for summary in found]
     elif suffix == ".txt" and _COUNTED_FROM_1 & set(path.resolve().parts):
         summaries = [read_shot_numbers(path)]
     else:
@@ -108,6 +108,13 @@ def _from_document(document: Any, source: str, given: dict[str, Any]) -> Iterato
             )
         for summary in _from_video(entry, f"{source} ({video})", given):
             yield replace(summary, video=video)
+
+
+def _timed(summary: Summary) -> Summary:
+    """A mask that states its rate needs no annotation to end on its last frame."""
+    if summary.form != "mask" or not summary.fps or len(summary.values) != summary.n_frames:
+        return summary
+    return replace(summary, form="frames", values=keyshots_to_intervals(summary.values), picks=None)
 
 
 def _is_record(document: dict[str, Any]) -> bool:

@@ -69,6 +69,11 @@ class Task:
         segments: Segmenter | None = None,
     ) -> Task:
         """Of a range of lengths the longest counts. Segments that exceed it are split."""
+        if not isinstance(source, Features | Annotation):
+            raise SubmodsumError(
+                f"{source!r:.60} is neither Features nor an Annotation. Pass Features.of(rows), "
+                "read_features(path), read_annotation(path) or video.extract_features(path)."
+            )
         length = Budget.parse(budget)
         length = replace(length, low=length.high)
         if isinstance(source, Annotation):

@@ -209,3 +209,9 @@ def test_dr_dsn_is_greedy_on_the_published_reward():
     for _ in range(6):
         chosen.append(max(set(range(40)) - set(chosen), key=lambda i: reward([*chosen, i])))
     assert list(summarize(Features.of(rows), "dr-dsn")[0].units) == sorted(chosen)
+
+
+@pytest.mark.parametrize("source", ["talk.mp4", np.eye(3)])
+def test_a_path_or_an_array_is_told_what_to_become(source):
+    with pytest.raises(SubmodsumError, match="neither Features nor an Annotation"):
+        summarize(source)

@@ -8,6 +8,7 @@ import numpy as np
 from submodsum.annotations.model import Annotation
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.conversions import keyshots_to_scores, training_summary
+from submodsum.evaluation.summary import unannotated_tail
 from submodsum.features import Clock
 from submodsum.io import h5
 from submodsum.io.features import read_features
@@ -110,12 +111,12 @@ def _clock(annotation: Annotation, stated: Clock | None, source: PathLike | None
         return Clock(max(round(length * rates[0]), 1), rates[0])
     # VISIOCITY rounds its rates, and leaves out or fills up a last part of a unit.
     fps = min(rates, key=lambda rate: abs(length * rate - stated.n_frames))
-    slack = 2 + fps * min(float(timeline.durations[-1]), 0.05 * length)
+    slack = 2 + fps * unannotated_tail(timeline)
     if abs(length * fps - stated.n_frames) > slack:
         raise SubmodsumError(
             f"{source} is of a video of {stated.n_frames} frames, but {annotation.video} has "
             f"{round(length * fps)}. Check that they belong together. If the video runs on after "
-            "the last interval, give --duration or --video-info."
+            "the last interval, read or convert its table with --duration or --video-info."
         )
     return stated if fps == stated.fps else replace(stated, fps=fps, edges=None)
 

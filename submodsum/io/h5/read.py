@@ -52,9 +52,9 @@ def read_h5_video(
     return record
 
 
-def read_h5_arrays(path: PathLike, names: Iterable[str]) -> dict[str, dict[str, np.ndarray]]:
-    """Each group's arrays of these names, unchecked against each other, as in a file of results."""
-    found: dict[str, dict[str, np.ndarray]] = {}
+def read_h5_arrays(path: PathLike, names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Each group's arrays of these names, and any `fps`: unchecked, as in a file of results."""
+    found: dict[str, dict[str, Any]] = {}
     with opened(path) as groups:
         for key, group in groups.items():
             try:
@@ -62,6 +62,8 @@ def read_h5_arrays(path: PathLike, names: Iterable[str]) -> dict[str, dict[str, 
             except SubmodsumError as error:
                 raise SubmodsumError(f"{path}: {key}: {error}") from error
             found[key] = {name: a.squeeze() for name, a in arrays.items() if a is not None}
+            if "fps" in group.attrs:
+                found[key]["fps"] = group.attrs["fps"]
     return found
 
 
