@@ -102,7 +102,8 @@ def _read_info(path: PathLike) -> list[Video]:
     table = read_table(path, _INFO)
     duration, fps = table.need("duration", *_INFO["duration"]), table.find(*_INFO["fps"])
     lengths = table.cells(duration)
-    for row in np.flatnonzero(np.isnan(parse_times(lengths, table.source, table.separator)[0])):
+    seconds = parse_times(lengths, table.source, table.separator)[0]
+    for row in np.flatnonzero(np.isnan(seconds)).tolist():
         if lengths[row]:
             raise AnnotationError(
                 f"{table.source}: {table.place(row)}: {lengths[row][:40]!r} is no length. "
