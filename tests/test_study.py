@@ -190,9 +190,12 @@ def test_the_segments_of_a_labelled_h5_file_stay_whole():
     assert summary["n_units"] == 10
 
 
-@pytest.mark.parametrize(("last", "is_accepted"), [(89.5, True), (80, False)])
+@pytest.mark.parametrize(("last", "is_accepted"), [(89.1, True), (80, False)])
 def test_a_video_may_run_on_a_little_after_its_table(last, is_accepted):
     Path("match_1.csv").write_text(f"start,end,concept\n0,40,goal\n40,{last},pass\n")
     ok("summarize features/match_1.npz --method uniform --budget 100% -o all.json")
-    result = attempt("evaluate all.json --annotation match_1.csv --references study.h5")
+    result = attempt("evaluate all.json --annotation match_1.csv --unit-seconds 0.5 --trials 20")
     assert (result.exit_code == 0) == is_accepted, result.stderr
+    ok("render videos/match_1.mp4 all.json --annotation match_1.csv -o with.edl")
+    ok("render videos/match_1.mp4 all.json -o without.edl")
+    assert Path("with.edl").read_text() == Path("without.edl").read_text()

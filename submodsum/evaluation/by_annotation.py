@@ -24,7 +24,9 @@ ALIKE = 0.95  # methods whose lengths are this close share the baselines of the 
 MAX_MATCHED_REFERENCES = 10  # with more, concept matching is slow and has to be asked for
 
 
-def describe(dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Settings) -> str:
+def describe(
+    dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Settings, has_scores: bool
+) -> str:
     counts = sorted({len(video.references) for video in videos})
     count = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
     overlap = f"AF1 and MF1 are the mean and the maximum F1 by duration over {count} references."
@@ -32,11 +34,14 @@ def describe(dataset: Dataset, videos: Sequence[AnnotatedVideo], settings: Setti
         overlap = "There are no references, so AF1 and MF1 are absent."
     length = f"a length of {settings.budget}" if settings.budget else "the summary's own length"
     terms = "IMP, MC, DT and DC are shares of the best that can be reached at"
+    selection = (
+        f" Scores become summaries by {settings.selector}, and are judged at a length of "
+        f"{settings.budget or SCORE_BUDGET}."
+    )
     return (
         f"VISIOCITY measures, in percent. {overlap} "
         f"{terms if any(map(_has_content, videos)) else 'They are judged at'} {length}, and the "
-        "random and uniform summaries are that long. Scores become summaries by "
-        f"{settings.selector}, and are judged at a length of {settings.budget or SCORE_BUDGET}."
+        f"random and uniform summaries are that long.{selection if has_scores else ''}"
     )
 
 

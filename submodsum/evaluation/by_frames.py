@@ -21,7 +21,9 @@ from submodsum.metrics.runs import merge_runs
 from submodsum.references.baselines import uniform_summary
 
 
-def describe(dataset: Dataset, videos: Sequence[LabelledVideo], settings: Settings) -> str:
+def describe(
+    dataset: Dataset, videos: Sequence[LabelledVideo], settings: Settings, has_scores: bool
+) -> str:
     segments = " or ".join(sorted({SEGMENTATIONS[_segmentation(v, settings)] for v in videos}))
     first = videos[0]
     is_rebuilt = first.user_summaries is None
@@ -30,14 +32,14 @@ def describe(dataset: Dataset, videos: Sequence[LabelledVideo], settings: Settin
     ranked = f"each person's {labels}, and then averaged"
     if first.user_scores is not None and len(first.user_scores) == 1:
         ranked = "the one score that each frame has"
+    ranks = f" Kendall's tau-b and Spearman's rho are taken with {ranked}." if has_scores else ""
     usual = dataset.usual_f_score and f" (papers on {dataset.name} give F-{dataset.usual_f_score})"
     generated = "" if first.by_people else ", in which generated references stand for people"
     return (
         f"{dataset.name}{generated}. Scores become summaries by {settings.selector}, within "
         f"{settings.budget or first.budget} of each video, on {segments}. F-mean and F-max are "
         f"the mean and the maximum of the F-score on frames over people's summaries, {people}"
-        f"{usual}. Kendall's tau-b and Spearman's rho are taken with {ranked}. Random scores go "
-        "through the same selection on the same segments."
+        f"{usual}.{ranks} Random scores go through the same selection on the same segments."
     )
 
 

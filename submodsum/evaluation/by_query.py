@@ -11,7 +11,9 @@ from submodsum.metrics.highlights import LEVELS, highlight_scores
 from submodsum.metrics.moments import IOU_THRESHOLDS, MAX_WINDOWS, moment_scores
 
 
-def describe(dataset: Dataset, queries: Sequence[HighlightQuery], settings: Settings) -> str:
+def describe(
+    dataset: Dataset, queries: Sequence[HighlightQuery], settings: Settings, has_scores: bool
+) -> str:
     return (
         'QVHighlights, in percent. HL-mAP and HIT@1 count clips rated "very good"; HIT@1 counts a '
         "hit for any rater. MR-mAP is the mean over IoU thresholds from 0.5 to 0.95. Random and "

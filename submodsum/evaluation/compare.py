@@ -83,8 +83,10 @@ def evaluate(
             )
             warn(f"{leak} Judge it on other videos, or by the folds of `submodsum train`.")
             statistics += f" {leak}"
+    judged_summaries = (s for _, given in tasks for own in given.values() for s in own)
+    has_scores = any(getattr(summary, "form", None) == "scores" for summary in judged_summaries)
     return Evaluation(
-        f"{protocol.describe(dataset, videos, settings)} {statistics}",
+        f"{protocol.describe(dataset, videos, settings, has_scores)} {statistics}",
         tuple(video.name for video in videos),
         tuple(table_rows(judged, bootstrap, "method" if methods else "references", people)),
     )

@@ -65,8 +65,8 @@ def describe_splits(splits: Sequence[Split]) -> str:
     tested = [video for split in splits for video in split.test]
     everything = {video for split in splits for part in split for video in part}
     return (
-        f"{len(splits)} splits with {len(tested)} tests of {len(set(tested))} distinct videos, "
-        f"out of {len(everything)}"
+        f"{len(splits)} split{'s' * (len(splits) > 1)} with {len(tested)} tests of "
+        f"{len(set(tested))} distinct videos, out of {len(everything)}"
     )
 
 

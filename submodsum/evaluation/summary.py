@@ -26,7 +26,7 @@ TIME_TOLERANCE = 0.05  # seconds by which a typed end may pass the video's, thro
 
 def unannotated_tail(timeline: Timeline) -> float:
     """The seconds that a video may run on after its units, since people round their last time."""
-    return float(min(timeline.durations[-1], 0.05 * timeline.ends[-1]))
+    return float(min(max(timeline.durations[-1], 1), 0.05 * timeline.ends[-1]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,7 +47,8 @@ def _check_length(name: str, features: Features, what: str, end: float, slack: f
     if abs(end - duration) > max(LENGTH_TOLERANCE * duration, slack):
         raise SubmodsumError(
             f"The features of {name} span {duration:g} s, but its {what} {end:g} s. "
-            "Give those of the same video; or, if the annotation stops early, its --duration."
+            "Give those of the same video. If it runs on after the last interval, read or convert "
+            "its table with --duration or --video-info."
         )
 
 

@@ -63,7 +63,8 @@ def frame_ranges(
     Scores choose within the budget: among the units, or else among the video's shots.
     """
     clock = video.clock
-    if timeline is not None:
+    names_frames = summary.form == "frames" and summary.n_frames is not None
+    if timeline is not None and not names_frames:
         seconds = replace(summary, fps=summary.fps or video.fps).intervals(timeline, budget)
         if not timeline.timed:
             raise SubmodsumError("The annotation's units have no times. Give --unit-seconds.")

@@ -119,3 +119,14 @@ def test_scores_that_are_all_negative_count_from_the_least():
     annotation = example_annotation()
     result = evaluate(annotation.ratings - 20, annotation, trials=20)
     assert result["summary"].measures["IMP"] > 90
+
+
+def test_the_protocol_speaks_of_scores_only_where_a_method_gave_them():
+    annotation = example_annotation()
+    video = LabelledVideo("clip", 600, user_summaries=mask(range(60), 600)[None])
+    for against, choice, scores, words in (
+        (annotation, [[0, 90]], annotation.ratings, "judged at a length of 5%"),
+        (video, mask(range(60), 600), np.linspace(0.1, 0.9, 600), "Kendall"),
+    ):
+        assert words not in evaluate(choice, against, trials=20).protocol
+        assert words in evaluate(scores, against, trials=20).protocol

@@ -102,7 +102,7 @@ def _read_info(path: PathLike) -> list[Video]:
     table = read_table(path, _INFO)
     duration, fps = table.need("duration", *_INFO["duration"]), table.find(*_INFO["fps"])
     lengths = table.cells(duration)
-    seconds = parse_times(lengths, table.source, table.separator)[0]
+    seconds, _bare = parse_times(lengths, table.source, table.separator)
     for row in np.flatnonzero(np.isnan(seconds)).tolist():
         if lengths[row]:
             raise AnnotationError(
