@@ -46,6 +46,10 @@ from .optimize.stream import Stream as Stream
 from .references.generate import generate_references as generate_references
 
 __version__: str
+from . import evaluation as evaluation
+from . import learning as learning
+from . import metrics as metrics
+from . import report as report
 from . import segmentation as segmentation
 from . import summarizers as summarizers
 from .evaluation.compare import evaluate as evaluate

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,3 +59,8 @@ def test_the_generated_reference_is_current(file):
             pytest.importorskip(extra)
     written = (ROOT / "docs" / file).read_text("utf-8")
     assert written == PAGE_MAKERS[file](), "run: python docs/generate_reference.py"
+
+
+def test_the_packages_are_attributes_of_the_top_level():
+    code = "import submodsum as ss; ss.metrics.concept_matching, ss.learning.plan_folds, ss.report"
+    subprocess.run([sys.executable, "-c", code], check=True)
