@@ -15,7 +15,7 @@ from submodsum.defaults import TRIALS
 if TYPE_CHECKING:
     from submodsum.evaluation.result import Evaluation
 
-PATH = click.Path(exists=True, path_type=Path)
+EXISTING = click.Path(exists=True, path_type=Path)
 
 SUMMARY_OPTIONS = {
     "form": click.option(

@@ -10,6 +10,7 @@ import click
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
+PATH = click.Path(path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 json_option = click.option(

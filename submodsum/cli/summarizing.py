@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from submodsum.cli.generating import avoid_option, model_option, parse_weights, query_option
-from submodsum.cli.options import FILE, bundle
+from submodsum.cli.options import FILE, PATH, bundle
 from submodsum.cli.videos import is_feature_file, load_features
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _OPTIONS = {
     "model": model_option,
     "scores": click.option(
         "--scores",
-        type=click.Path(path_type=Path),
+        type=PATH,
         help="For a mixture model: your own score for each row or frame, or a trained network.",
     ),
     "query": query_option,

@@ -8,9 +8,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.selection import (
-    BENCHMARK_BUDGET,
     Solver,
     scores_to_keyshots,
     segment_lengths,
@@ -23,7 +23,7 @@ from submodsum.timeline import Budget
 def keyframes_to_keyshots(
     keyframes: ArrayLike,
     lengths: ArrayLike,
-    budget: str | Budget = BENCHMARK_BUDGET,
+    budget: str | Budget = SUMMARY_BUDGET,
     *,
     solver: Solver = "knapsack",
     fps: Fraction | None = None,
@@ -50,7 +50,7 @@ def keyframes_to_scores(keyframes: ArrayLike, n_frames: int) -> np.ndarray:
 def scores_to_keyframes(
     scores: ArrayLike,
     lengths: ArrayLike,
-    budget: str | Budget = BENCHMARK_BUDGET,
+    budget: str | Budget = SUMMARY_BUDGET,
     *,
     fps: Fraction | None = None,
 ) -> np.ndarray:

@@ -14,8 +14,9 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from submodsum.annotations.model import Annotation
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, did_you_mean, first_few
-from submodsum.evaluation.selection import BENCHMARK_BUDGET, segment_lengths
+from submodsum.evaluation.selection import segment_lengths
 from submodsum.evaluation.summary import Summary
 from submodsum.features import Clock, Features
 
@@ -40,7 +41,7 @@ class LabelledVideo:
     lengths: np.ndarray | None = field(default=None, repr=False)
     picks: np.ndarray | None = field(default=None, repr=False)
     rows: np.ndarray | None = field(default=None, repr=False)
-    budget: str = BENCHMARK_BUDGET
+    budget: str = SUMMARY_BUDGET
     by_people: bool = True
 
     def __post_init__(self) -> None:

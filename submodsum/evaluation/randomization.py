@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submodsum.defaults import TRIALS
+from submodsum.defaults import SUMMARY_BUDGET, TRIALS
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.evaluation.datasets import LabelledVideo
 from submodsum.evaluation.judging import video_rng
-from submodsum.evaluation.selection import BENCHMARK_BUDGET, Selector, frame_capacity, segment_means
+from submodsum.evaluation.selection import Selector, frame_capacity, segment_means
 from submodsum.evaluation.summary import Summary
 from submodsum.metrics.frames import f_score_table, leave_one_out, weighted_f1
 from submodsum.metrics.runs import merge_runs
@@ -145,7 +145,7 @@ def randomization_test(
     *,
     scores: Mapping[str, ArrayLike] | None = None,
     trials: int = TRIALS,
-    budget: str | Budget = BENCHMARK_BUDGET,
+    budget: str | Budget = SUMMARY_BUDGET,
     selector: Selector | None = None,
     seed: int = 0,
     workers: int | None = None,

@@ -11,14 +11,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, unknown_choice, warn
 from submodsum.metrics.checks import finite
 from submodsum.timeline import Budget
 
 Pooling = Literal["mean", "sum"]
 Solver = Literal["knapsack", "greedy"]
-
-BENCHMARK_BUDGET = "15%"
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,7 @@ def segment_lengths(lengths: ArrayLike, n_frames: int | None = None) -> np.ndarr
 def scores_to_keyshots(
     scores: ArrayLike,
     lengths: ArrayLike,
-    budget: str | Budget = BENCHMARK_BUDGET,
+    budget: str | Budget = SUMMARY_BUDGET,
     *,
     pooling: Pooling = "mean",
     solver: Solver = "knapsack",

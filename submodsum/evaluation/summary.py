@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from submodsum.defaults import ANNOTATION_BUDGET
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.forms import Form, formed
@@ -20,7 +21,7 @@ from submodsum.metrics.layout import join_intervals
 from submodsum.references.model import Reference, References
 from submodsum.timeline import DECIMALS, Budget, Timeline, parse_fps
 
-SCORE_BUDGET = Budget.parse("5%")  # for scores on an annotation, as in the VISIOCITY paper
+SCORE_BUDGET = Budget.parse(ANNOTATION_BUDGET)
 TIME_TOLERANCE = 0.05  # seconds by which a typed end may pass the video's, through rounding
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from submodsum.annotations.model import Annotation, fold
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, first_few, unknown_choice, warn
 from submodsum.features import Features
 from submodsum.functions.base import SetFunction
@@ -36,14 +37,14 @@ LARGEST = 1e30
 class MixtureModel(ABC):
     """`weights` apply to terms that are each divided by the best they reach alone at the budget.
 
-    `budget` is the usual length of the references that it learned from, and `seen` has digests of
+    `budget` is the length of the summaries that it was trained to make, and `seen` has digests of
     those videos.
     """
 
     name: str
     weights: dict[str, float]
     normalization: Literal["best_at_budget"] = "best_at_budget"
-    budget: str = "15%"
+    budget: str = SUMMARY_BUDGET
     seen: tuple[str, ...] = field(default=(), repr=False, compare=False)
     training: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 

@@ -30,7 +30,7 @@ from submodsum.learning.model import (
 )
 from submodsum.learning.ratings import learn_ratings, with_ratings
 from submodsum.learning.regression import FOLDS, OWN_SCORES, fit_regressor
-from submodsum.learning.videos import TrainingVideo
+from submodsum.learning.videos import TrainingVideo, usual_budget
 from submodsum.learning.weights import learn_weights
 from submodsum.objectives.query import units_with
 from submodsum.objectives.terms import RATED_DEFAULT, Terms
@@ -149,16 +149,8 @@ class _Lesson:
         return {"weights": _rounded(learned.weights), **self.description(record)}
 
     def description(self, record: dict[str, Any]) -> dict[str, Any]:
-        shares = [
-            100 * np.mean(v.unit_shares @ v.timeline.durations) / v.timeline.total
-            for v in self.videos
-        ]
-        longest = max(video.longest_percent for video in self.videos)
-        # Benchmarks state a budget, which their references do not quite reach.
-        is_stated = all(video.frame_scores is not None for video in self.videos)
-        usual = f"{min(max(round(float(np.mean(shares)), 1), 0.1), longest):g}%"
         return {
-            "budget": self.videos[0].budget if is_stated else usual,
+            "budget": usual_budget(self.videos),
             "seen": tuple(digest for video in self.videos for digest in video.digests),
             "training": {
                 "videos": [video.name for video in self.videos],

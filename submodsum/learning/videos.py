@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import math
-from collections.abc import Mapping, Sequence
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 
 from submodsum.annotations.model import Annotation
 from submodsum.annotations.units import Unit
+from submodsum.defaults import ANNOTATION_BUDGET
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
@@ -24,8 +26,6 @@ from submodsum.metrics.layout import chosen_before
 from submodsum.references.model import References
 from submodsum.summarizers.interface import Task
 from submodsum.timeline import Budget, Timeline
-
-USUAL_BUDGET = "5%"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class TrainingVideo:
     annotation: Annotation | None = field(default=None, repr=False)
     references: Sequence[np.ndarray] = field(default=(), repr=False)
     frame_scores: np.ndarray | None = field(default=None, repr=False)
-    budget: str = USUAL_BUDGET
+    budget: str = ANNOTATION_BUDGET
     key: str = ""
     by_query: Mapping[tuple[str, ...], TrainingVideo] = field(default_factory=dict, repr=False)
     labels: LabelledVideo | AnnotatedVideo | None = field(default=None, repr=False)
@@ -250,3 +250,9 @@ def digest_of(video: Features | Annotation) -> str:
     if isinstance(video, Annotation):
         return video.digest[:16]
     return hashlib.sha256(np.ascontiguousarray(video.rows, np.float32).data).hexdigest()[:16]
+
+
+def usual_budget(videos: Iterable[TrainingVideo]) -> str:
+    """What a model stores: the length that it was trained and tested at, as a share of a video."""
+    shares = (v.budget if v.budget.endswith("%") else f"{v.longest_percent}%" for v in videos)
+    return statistics.mode(shares)

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError
 from submodsum.features import Features
 from submodsum.learning.brevity import check_brevity
@@ -52,7 +53,7 @@ class Description:
     validated_on: list[str] = field(default_factory=list)
     seen: list[str] = field(default_factory=list)
     history: list[Epoch] = field(default_factory=list)
-    budget: str = "15%"
+    budget: str = SUMMARY_BUDGET
     brevity: float = 1.0
     mixture: FeatureMixture | None = None
 

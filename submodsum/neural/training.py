@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import math
-import statistics
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +17,7 @@ from submodsum import __version__
 from submodsum.errors import SubmodsumError
 from submodsum.learning.brevity import learn_brevity
 from submodsum.learning.folds import make_fold
-from submodsum.learning.videos import TrainingVideo, digest_of
+from submodsum.learning.videos import TrainingVideo, digest_of, usual_budget
 from submodsum.neural.examples import Example
 from submodsum.neural.network import Network, network_class
 from submodsum.neural.scorer import (
@@ -68,7 +67,7 @@ def train_network(
     description.trained_on = [video.name for video in videos]
     description.validated_on = [video.name for video in validation]
     description.seen = [digest_of(video.need_features()) for video in (*videos, *validation)]
-    description.budget = statistics.mode(video.budget for video in videos)
+    description.budget = usual_budget(videos)
     size = max(video.need_features().rows.size for video in videos)
     with threads_for(size), _own_random_numbers(place):
         run = _Run(description, videos, validation, place)

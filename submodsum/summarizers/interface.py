@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submodsum.annotations.model import Annotation
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, warn
 from submodsum.evaluation.selection import Selector, from_the_least, segment_means, spread_scores
 from submodsum.evaluation.units import choose_units
@@ -64,7 +65,7 @@ class Task:
     def of(
         cls,
         source: Features | Annotation,
-        budget: str | Budget = "15%",
+        budget: str | Budget = SUMMARY_BUDGET,
         seed: int = 0,
         segments: Segmenter | None = None,
     ) -> Task:

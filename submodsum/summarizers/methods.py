@@ -6,6 +6,7 @@ import numpy as np
 
 from submodsum import __version__
 from submodsum.annotations.model import Annotation
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, unknown_choice
 from submodsum.features import Features
 from submodsum.functions.checks import as_set
@@ -38,7 +39,7 @@ METHODS: dict[str, Summarizer] = {
 def summarize(
     source: Features | Annotation,
     method: str | Summarizer = "mixture",
-    budget: str | Budget = "15%",
+    budget: str | Budget = SUMMARY_BUDGET,
     *,
     segments: Segmenter | None = None,
     seed: int = 0,

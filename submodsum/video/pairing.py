@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import name_key
@@ -55,7 +56,7 @@ def frame_ranges(
     video: Video,
     summary: Summary,
     timeline: Timeline | None = None,
-    budget: str = "15%",
+    budget: str = SUMMARY_BUDGET,
     progress: Progress = no_progress,
 ) -> np.ndarray:
     """The half-open ranges that a summary means. Units are those of the `timeline`.

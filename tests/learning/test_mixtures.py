@@ -136,6 +136,7 @@ def test_a_mixture_on_features_beats_random_and_summarizes_a_new_file(run, folde
     ratings, units = videos[4].annotation.ratings, summary["references"][0]["units"]
     assert ratings[units].mean() > 1.3 * ratings.mean()
     assert summary["settings"]["budget"] == ss.read_model("data/m.json").budget
+    assert summary["settings"]["budget"] == ss.read_training_videos("data")[0].budget  # as tested
 
     write_features(Features.of(np.eye(9)), "other.npz")
     for arguments, message in [

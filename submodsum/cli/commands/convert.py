@@ -5,17 +5,17 @@ from typing import Any
 
 import click
 
-from submodsum.cli.options import json_option
+from submodsum.cli.options import PATH, json_option
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import note, print_json
 
 
 @click.command()
-@click.argument("annotation", type=click.Path(path_type=Path))
+@click.argument("annotation", type=PATH)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="A file, or a folder for several videos.  [default: NAME.annotation.json or annotations]",
 )
 @json_option

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from submodsum.cli.judging import PATH, check_new_output, judging_options, print_evaluation
+from submodsum.cli.judging import EXISTING, check_new_output, judging_options, print_evaluation
 from submodsum.cli.options import FILE, json_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.terminal import note, print_json, progress_bar
@@ -14,10 +14,10 @@ SEGMENTATIONS = ("uniform", "one-peak", "two-peak", "shuffled")
 
 
 @click.command()
-@click.argument("summaries", metavar="SUMMARY...", nargs=-1, required=True, type=PATH)
-@click.option("--annotation", type=PATH, help="The video's annotation, or a folder of them.")
-@click.option("--references", type=PATH, help="Summaries to compare with: a file or a folder.")
-@click.option("--dataset", type=PATH, help="TVSum, SumMe, h5, UT Egocentric or QVHighlights.")
+@click.argument("summaries", metavar="SUMMARY...", nargs=-1, required=True, type=EXISTING)
+@click.option("--annotation", type=EXISTING, help="The video's annotation, or a folder of them.")
+@click.option("--references", type=EXISTING, help="Summaries to compare with: a file or a folder.")
+@click.option("--dataset", type=EXISTING, help="TVSum, SumMe, h5, UT Egocentric or QVHighlights.")
 @click.option(
     "--segments",
     metavar="METHOD|FILE",

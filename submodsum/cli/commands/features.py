@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from submodsum.cli.options import json_option, workers_option
+from submodsum.cli.options import PATH, json_option, workers_option
 from submodsum.cli.segmenting import sampling_options, segmenting_options
 from submodsum.cli.terminal import note, print_json, progress_bar
 from submodsum.cli.videos import FEATURE_FILES, check_outputs
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("source", metavar="VIDEO_OR_FOLDER", type=click.Path(path_type=Path))
+@click.argument("source", metavar="VIDEO_OR_FOLDER", type=PATH)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="A .npz, .npy or .h5 file, or a folder of .npz files.  [default: NAME.npz or features]",
 )
 @sampling_options

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from submodsum.cli.generating import generating_options
-from submodsum.cli.options import cluster_option, json_option, workers_option
+from submodsum.cli.options import PATH, cluster_option, json_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @click.command("gen-gt")
-@click.argument("annotation", type=click.Path(path_type=Path))
+@click.argument("annotation", type=PATH)
 @click.option(
     "-o",
     "--output",
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--features",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="Features for the h5 file: .npz, .npy or .h5, or a folder with a file for each video.",
 )
 @click.option("--stride", type=int, help="Frames between the h5 file's picks.  [default: 15]")

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from submodsum.cli.options import FILE, json_option
+from submodsum.cli.options import FILE, PATH, json_option
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import note, print_json
 
 
 @click.command()
-@click.argument("annotation", type=click.Path(path_type=Path))
+@click.argument("annotation", type=PATH)
 @click.option(
     "-o", "--output", type=FILE, help="A new .csv, .tsv or .xlsx file.  [default: ratings.csv]"
 )

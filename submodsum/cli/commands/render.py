@@ -12,6 +12,7 @@ from submodsum.cli.options import FILE
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import progress_bar
 from submodsum.cli.videos import RENDERED, check_outputs, write_rendered
+from submodsum.defaults import ANNOTATION_BUDGET, SUMMARY_BUDGET
 
 if TYPE_CHECKING:
     from submodsum.references.model import References
@@ -85,7 +86,7 @@ def command(
         timeline = read_annotation(annotation, **reading).timeline
     if references is not None and (timeline is None or references.time_unit == "seconds"):
         check_same_video(video, references, any_name)
-    budget = budget or ("15%" if timeline is None else "5%")  # as `evaluate` has it
+    budget = budget or (SUMMARY_BUDGET if timeline is None else ANNOTATION_BUDGET)
     with progress_bar("Reading frames") as progress:
         ranges = frame_ranges(video, summary, timeline, budget, progress)
 

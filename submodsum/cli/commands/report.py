@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from submodsum.cli.judging import PATH, check_new_output, judging_options
+from submodsum.cli.judging import EXISTING, check_new_output, judging_options
 from submodsum.cli.options import FILE
 from submodsum.cli.reading import reading_files, reading_options
 from submodsum.cli.terminal import note, progress_bar
@@ -14,11 +14,13 @@ _OURS = b'<meta name="generator" content="submodsum '
 
 
 @click.command()
-@click.argument("files", metavar="[ANNOTATION] [SUMMARY]...", nargs=-1, type=PATH)
-@click.option("--annotation", type=PATH, help="The annotation, if it is not the first argument.")
+@click.argument("files", metavar="[ANNOTATION] [SUMMARY]...", nargs=-1, type=EXISTING)
+@click.option(
+    "--annotation", type=EXISTING, help="The annotation, if it is not the first argument."
+)
 @click.option(
     "--references",
-    type=PATH,
+    type=EXISTING,
     help="A file or a folder.  [default: a SUMMARY file that holds several, or else new ones]",
 )
 @click.option(

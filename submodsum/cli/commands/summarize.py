@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from submodsum.cli.options import json_option, seed_option
+from submodsum.cli.options import PATH, json_option, seed_option
 from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.segmenting import sampling_options, segment_file, segmenting_options
 from submodsum.cli.sources import find_many, is_annotation, load_one
 from submodsum.cli.summarizing import Choice, method_options
 from submodsum.cli.terminal import note, print_json, print_table, progress_bar
 from submodsum.cli.videos import RENDERED, check_outputs, is_feature_file, write_rendered
+from submodsum.defaults import SUMMARY_BUDGET
 
 if TYPE_CHECKING:
     from submodsum.cli.sources import Loader
     from submodsum.references.model import References
-
-PATH = click.Path(path_type=Path)
 
 
 @click.command()
@@ -65,7 +64,7 @@ def command(
     from submodsum.io.references import references_document, write_references
     from submodsum.timeline import Budget
 
-    length = Budget.parse(budget or getattr(choice.trained, "budget", "15%"))
+    length = Budget.parse(budget or getattr(choice.trained, "budget", SUMMARY_BUDGET))
     reading["segments"] = segment_file(segmenter)
     inputs = [source, *choice.files, *reading_files(reading)]
     load = partial(load_one, sampling=sampling, implied=choice.model_sampling)

@@ -9,7 +9,7 @@ import click
 
 from submodsum.cli.generating import parse_names, parse_weights
 from submodsum.cli.judging import print_evaluation
-from submodsum.cli.options import FILE, json_option, seed_option, workers_option
+from submodsum.cli.options import FILE, PATH, json_option, seed_option, workers_option
 from submodsum.cli.reading import reading_files, reading_options_but_segments
 from submodsum.cli.terminal import note, print_json, progress_bar
 from submodsum.defaults import AGAINST, FOLDS
@@ -18,8 +18,6 @@ from submodsum.errors import SubmodsumError
 if TYPE_CHECKING:
     from submodsum.evaluation.result import Evaluation
     from submodsum.learning.folds import Fold
-
-PATH = click.Path(path_type=Path)
 
 
 def _loss(context: click.Context, option: click.Parameter, text: str | None) -> Any:

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from submodsum.cli.options import json_option
+from submodsum.cli.options import PATH, json_option
 from submodsum.cli.reading import reading_options
 from submodsum.cli.terminal import print_json, progress_bar
 
 
 @click.command()
-@click.argument("annotations", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("annotations", nargs=-1, required=True, type=PATH)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @json_option
 @reading_options

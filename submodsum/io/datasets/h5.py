@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.evaluation.datasets import Dataset, LabelledVideo
-from submodsum.evaluation.selection import BENCHMARK_BUDGET, spread_scores
+from submodsum.evaluation.selection import spread_scores
 from submodsum.io.files import PathLike
 from submodsum.io.h5 import VideoRecord, is_ours, read_h5
 
@@ -33,7 +34,7 @@ def _usual_budget(path: PathLike, records: Iterable[VideoRecord]) -> str:
     """That of the benchmarks, unless the file holds our own, shorter references."""
     shares = [1 if r.user_summary is None else r.user_summary.mean(axis=1).max() for r in records]
     percent = max(math.ceil(100 * max(shares) - 0.1), 1)  # whole frames add a little
-    return f"{percent}%" if percent <= SHORT_PERCENT and is_ours(path) else BENCHMARK_BUDGET
+    return f"{percent}%" if percent <= SHORT_PERCENT and is_ours(path) else SUMMARY_BUDGET
 
 
 def _frame_scores(record: VideoRecord) -> np.ndarray | None:
