@@ -15,6 +15,7 @@ from submodsum.optimize.basket import (
     keep_first,
     put_back,
     take,
+    tell_states,
 )
 from submodsum.optimize.chance import chance, seeded
 from submodsum.optimize.greedy import choose_greedily, searching_by_groups, try_best_last_items
@@ -25,6 +26,7 @@ from submodsum.optimize.problem import Found, Problem
 EXCHANGES = 1000  # at an effort of 1
 PYTHON_SLOWDOWN = 50  # a term in plain Python gets that many times fewer
 DIP = 0.1  # of the mean value of a chosen item
+RIVALS = 15  # further draws, of which the weakest makes room for a group
 IMPROVEMENT = 1e-12  # relative; anything less is rounding
 
 
@@ -108,10 +110,12 @@ def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough:
         before = basket.value[0]
         trial.leaving[0] = 0
         newcomer = _promising_block(basket, moves, trial) if chance(trial.random) < 0.5 else -1
-        for _ in range(1 + int(3 * chance(trial.random))):
-            _withdraw_weak(basket, moves, trial)
+        # A group displaces many items, and blind draws mostly hit one that is needed.
+        draws = 1 + RIVALS * (_is_group(moves, newcomer) and chance(trial.random) < 0.75)
+        for _ in range((draws == 1) * (1 + int(3 * chance(trial.random)))):
+            _withdraw_weak(basket, moves, trial, draws)
         while basket.chosen[0] and _cost_of_block(basket, moves, newcomer) > max(basket.room[0], 0):
-            _withdraw_weak(basket, moves, trial)
+            _withdraw_weak(basket, moves, trial, draws)
         # The dip that is accepted shrinks to nothing as the search ends.
         dip = (
             DIP
@@ -127,36 +131,86 @@ def _explore(basket: Basket, moves: Moves, trial: Trial, exchanges: int, enough:
 
 
 @inner
-def _withdraw_weak(basket: Basket, moves: Moves, trial: Trial) -> None:
-    """Put back a random item or its group; more often one chosen late, as those gain least."""
-    if basket.chosen[0]:
+def _withdraw_weak(basket: Basket, moves: Moves, trial: Trial, draws: int) -> None:
+    """Put back the weakest of some random items or their groups; more often those chosen late."""
+    weakest, is_whole, least = -1, False, np.inf
+    for _ in range(draws * (basket.chosen[0] > 0)):
         item = listed(basket.chosen)[int(basket.chosen[0] * chance(trial.random) ** 0.5)]
-        _withdraw(basket, moves, trial, item, chance(trial.random) < 0.6)
+        with_group = chance(trial.random) < 0.6
+        worth = _worth_held(basket, moves, item, with_group) if draws > 1 else 0.0
+        if weakest < 0 or worth < least:
+            weakest, is_whole, least = item, with_group, worth
+    _withdraw(basket, moves, trial, weakest, is_whole)
 
 
 @inner
 def _withdraw(basket: Basket, moves: Moves, trial: Trial, item: int, with_group: bool) -> None:
     for place in range(basket.chosen[0], 0, -1):
         other = basket.chosen[place]
-        if other == item or (with_group and moves.block_of[other] == moves.block_of[item]):
+        if _goes_with(moves, item, with_group, other):
             put_back(basket, other)
             append(trial.leaving, other)
 
 
+@inlined
+def _goes_with(moves: Moves, item: int, with_group: bool, other: int) -> bool:
+    return other == item or (with_group and moves.block_of[other] == moves.block_of[item])
+
+
+@inner
+def _worth_held(basket: Basket, moves: Moves, item: int, with_group: bool) -> float:
+    """What `_withdraw` would lose, per price."""
+    loss, price = 0.0, 0.0
+    for is_restoring in range(2):
+        for other in listed(basket.chosen):
+            if _goes_with(moves, item, with_group, other):
+                tell_states(basket, other, is_restoring == 1)
+                if not is_restoring:
+                    loss, price = loss + gain_of(basket, other), price + moves.prices[other]
+    return loss / price
+
+
+@inner
+def _worth_whole(basket: Basket, moves: Moves, block: int) -> float:
+    """What all the free items of a block would gain together, per price."""
+    gained, price, count, item = 0.0, 0.0, 0, block
+    while item >= 0:
+        more = gain_of(basket, item) if basket.is_free[item] else -np.inf
+        if more > -np.inf:
+            gained, price = gained + more, price + moves.prices[item]
+            tell_states(basket, item, True)
+            moves.plan[count] = item
+            count += 1
+        item = moves.next_in_block[item]
+    for k in range(count - 1, -1, -1):
+        tell_states(basket, moves.plan[k], False)
+    return gained / price if count else -np.inf
+
+
 @inner
 def _promising_block(basket: Basket, moves: Moves, trial: Trial) -> int:
-    """The block of the best of a few free items drawn at random, or -1."""
+    """Where to start in the block of the best of a few free items drawn at random, or -1."""
     best, best_worth = -1, -np.inf
-    for _ in range(int(min(len(moves.prices) // 4 + 1, 32) * chance(trial.random)) + 1):
+    draws = int(min(len(moves.prices) // 4 + 1, 32) * chance(trial.random)) + 1
+    groups_only = len(moves.plan) > 1 and chance(trial.random) < 0.7
+    for _ in range(draws * (1 + 2 * groups_only)):
         item = int(len(moves.prices) * chance(trial.random))
         block = moves.block_of[item]
-        if basket.is_free[item]:
+        worth = -np.inf
+        if basket.is_free[item] and _is_group(moves, block):
+            worth = _worth_whole(basket, moves, block)
+        elif basket.is_free[item] and not groups_only:
             worth = gain_of(basket, item) / moves.prices[item]
-            if moves.next_in_block[block] >= 0:  # whose single items look poorer than the whole
-                worth = max(worth, moves.opening[block])
-            if worth > best_worth:
-                best, best_worth = block, worth
-    return best
+        if worth > best_worth:
+            best, best_worth = item, worth
+    # Now and then the rest of the group from there, since the whole may never fit.
+    is_part = best < 0 or (_is_group(moves, moves.block_of[best]) and chance(trial.random) < 0.25)
+    return best if is_part else moves.block_of[best]
+
+
+@inlined
+def _is_group(moves: Moves, block: int) -> bool:
+    return block >= 0 and moves.next_in_block[block] >= 0
 
 
 @inlined

@@ -28,6 +28,7 @@ from submodsum.timeline import Budget
 
 TRIALS = 36  # weights tried in one batch, over all lengths
 LEAST_TRIALS = 12  # at one length
+UNCAPPED_BAR = 0.99  # weights whose best is taken, and whose next best is below this, can wait
 
 
 def generate_references(
@@ -66,7 +67,8 @@ def fulfil(
     made = take_turns(
         _batches(request, searches),
         searches,
-        partial(variety.add, effort=min(max(4 / n - 0.04, 0), 1)),
+        partial(variety.add, effort=min(max(6 / n - 0.06, 0), 1)),
+        UNCAPPED_BAR if request.max_overlap == 1 else 0.0,
     )
 
     steps = n * (2 if request.certify else 1)

@@ -17,12 +17,14 @@ PATIENCE = 15  # references from one batch, before another is fetched for the sa
 def take_turns(
     batches: Iterator[list[Solution]],
     searches: list[WeightSearch],
-    make: Callable[[Solution], Solution | None],
+    make: Callable[[Solution, float], Solution | None],
+    first_bar: float,
 ) -> Iterator[Solution]:
     """Each trial of a batch gets one turn, in order, and then more by how well it last did.
 
     A trial that gives no reference retires. The next batch comes when all have, or all those that
-    could lift a term to its fair share.
+    could lift a term to its fair share. `make` takes the quality to reach, and a trial that misses
+    `first_bar` in its first turn only goes to the back.
     """
     centre = {
         name: w for s in searches for name, w in zip(s.objective.names, s.centre, strict=True)
@@ -46,8 +48,9 @@ def take_turns(
                 merit, turns = np.append(merit, np.inf), np.append(turns, 0)
             continue
         k = int((merit + URGENCY * weights @ lacking).argmax())
-        if (solution := make(trials[k])) is None:
-            merit[k] = -np.inf
+        bar = first_bar if merit[k] == np.inf else 0.0
+        if (solution := make(trials[k], bar)) is None:
+            merit[k] = 0.0 if bar else -np.inf
             continue
         turns[k], count = turns[k] + 1, count + 1
         merit[k] = solution.quality - SPREAD * turns[k]

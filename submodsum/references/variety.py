@@ -37,7 +37,7 @@ class Variety:
         self._tolls: dict[Solution, np.ndarray] = {}
         self._well_known: set[Solution] = set()
 
-    def add(self, trial: Solution, effort: float) -> Solution | None:
+    def add(self, trial: Solution, bar: float, effort: float) -> Solution | None:
         """Add a reference for the trial's weights and length, unless no good one is found."""
         solution = self._unlike_the_others(trial, effort)
         if solution and self.min_quality - NEAR_MISS < solution.quality < max(
@@ -48,7 +48,7 @@ class Variety:
                 trial.objective.solve(trial.weights, 2 * THOROUGH)  # which sharpens `quality`
             second = self._unlike_the_others(trial, effort + THOROUGH)
             solution = second if second and second.value > solution.value else solution
-        if solution is None or solution.quality < self.min_quality - 1e-9:
+        if solution is None or solution.quality < max(self.min_quality, bar) - 1e-9:
             return None
         self.units = self.units.followed_by(
             Groups(np.array([0, len(solution.units)]), solution.units)

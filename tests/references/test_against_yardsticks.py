@@ -61,6 +61,19 @@ def test_without_the_cap_references_are_near_optimal(grade):
     assert figures["quality_worst"] >= 0.98
 
 
+@pytest.mark.parametrize(("domain", "seed", "index"), [("soccer", 47, 6), ("friends", 206, 4)])
+def test_hard_cases_without_the_cap(shared, tmp_path, domain, seed, index):
+    """In one a whole event must displace many units. In the other the optimum is already taken."""
+    tool(shared, "simulate.py", tmp_path, "--seed", seed)
+    annotation = ss.read_annotation(tmp_path / domain / f"{domain}_1.json")
+    reference = ss.generate_references(annotation, 10, "5%", max_overlap=1)[index]
+    terms, seconds = ss.annotation_terms(annotation), annotation.timeline.durations
+    f = sum(weight * terms[name] for name, weight in reference.weights.items())
+    f = f.normalized(reference.budget_seconds, seconds)
+    optimum = ss.maximize(f, reference.budget_seconds, seconds, "exact").value
+    assert f(reference.units) >= 0.98 * optimum
+
+
 def test_unrated_references_agree_with_people(shared):
     folder, scores = shared / "data" / "qfvs", []
     for video, length in {"P01": 64, "P02": 48, "P03": 50, "P04": 31}.items():
