@@ -77,6 +77,8 @@ def _spread(
         return
     with contextlib.ExitStack() as stack:
         if cluster is None:
+            # loky replaces a worker that has grown, and says so. No work is lost by that.
+            warnings.filterwarnings("ignore", "A worker stopped while", module="joblib")
             backend = joblib.parallel_config("loky", n_jobs=n_jobs)
         else:
             client = stack.enter_context(_dask_client(cluster, n_jobs))
