@@ -40,7 +40,7 @@ def open_basket(
 ) -> tuple[Basket, list[LinkedState | None]]:
     """An empty basket, and its states, which the caller must keep for as long as it is used."""
     states = [
-        part.link(problem.capacity) if part and part.terms else None for part in (lazy, eager)
+        part.link(problem.capacity_ahead) if part and part.terms else None for part in (lazy, eager)
     ]
     return basket_of(problem, *states), states
 

@@ -174,7 +174,7 @@ def _worth_held(basket: Basket, moves: Moves, item: int, with_group: bool) -> fl
 def _worth_whole(basket: Basket, moves: Moves, block: int) -> float:
     """What all the free items of a block would gain together, per price."""
     gained, price, count, item = 0.0, 0.0, 0, block
-    while item >= 0:
+    while item >= 0 and count < len(basket.gains):  # the states have room for no more
         more = gain_of(basket, item) if basket.is_free[item] else -np.inf
         if more > -np.inf:
             gained, price = gained + more, price + moves.prices[item]

@@ -133,6 +133,11 @@ class Problem:
         return int(np.searchsorted(cheapest_first, self.budget, "right")) + len(self.initial)
 
     @property
+    def capacity_ahead(self) -> int:
+        """With room for up to `capacity` more items of a group, which local search tries out."""
+        return min(2 * self.capacity, self.n) if len(self.groups) else self.capacity
+
+    @property
     def is_plain(self) -> bool:
         """Whether the budget is a count of items, and the only constraint."""
         return self.has_equal_costs and not len(self.limit_groups)

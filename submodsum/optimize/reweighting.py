@@ -42,7 +42,7 @@ class Reweighting:
 
     def __init__(self, terms: Sequence[SetFunction], *arguments: Any, **options: Any) -> None:
         self._problem = problem = Problem.of(Mixture(terms), *arguments, **options)
-        self._parts = [term.link(problem.capacity) for term in terms]
+        self._parts = [term.link(problem.capacity_ahead) for term in terms]
         self._handles = np.array([part.handle for part in self._parts])
         self._at_start = np.array([term(problem.initial.tolist()) for term in terms], float)
         is_lazy = [
