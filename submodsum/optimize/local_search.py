@@ -192,7 +192,7 @@ def _promising_block(basket: Basket, moves: Moves, trial: Trial) -> int:
     """Where to start in the block of the best of a few free items drawn at random, or -1."""
     best, best_worth = -1, -np.inf
     draws = int(min(len(moves.prices) // 4 + 1, 32) * chance(trial.random)) + 1
-    groups_only = len(moves.plan) > 1 and chance(trial.random) < 0.7
+    groups_only = moves.has_groups and chance(trial.random) < 0.7
     for _ in range(draws * (1 + 2 * groups_only)):
         item = int(len(moves.prices) * chance(trial.random))
         block = moves.block_of[item]

@@ -37,6 +37,7 @@ class Moves(NamedTuple):
     items: np.ndarray  # 0 to n - 1
     block_of: np.ndarray
     next_in_block: np.ndarray  # or -1
+    has_groups: bool
     prices: np.ndarray  # the costs, or what a search puts in their place
     least_gain: float
     opening: np.ndarray  # by block: its worth in an empty basket, which bounds all later ones
@@ -64,6 +65,7 @@ def open_moves(problem: Problem, groups: Groups) -> Moves:
         items=items,
         block_of=block_of,
         next_in_block=next_in_block,
+        has_groups=len(groups.members) > 0,
         prices=problem.prices,
         least_gain=problem.least_gain,
         opening=np.empty(n),
