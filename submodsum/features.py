@@ -174,3 +174,8 @@ def _check_frames(name: str, frames: np.ndarray, first: int, n_frames: int) -> N
         raise SubmodsumError(f"{name} must be a list of whole frame numbers.")
     if (np.diff(frames, prepend=first - 1, append=n_frames) <= 0).any():
         raise SubmodsumError(f"{name} must rise, and lie from frame {first} to {n_frames - 1}.")
+
+
+def even_picks(n_rows: int, n_frames: int) -> np.ndarray:
+    """The frames that rows stand for, where nothing says which were sampled."""
+    return np.arange(n_rows) * n_frames // n_rows

@@ -56,9 +56,8 @@ def generate_dataset(
     `generating` those of `generate_references`. A video that fails does not stop the others. What
     an earlier run made from the same content and settings is kept.
     """
-    Budget.parse(
-        generating.get("budget", defaults.REFERENCE_BUDGET)
-    )  # once, and not once for each video
+    # Checked once, and not once for each video.
+    Budget.parse(generating.get("budget", defaults.REFERENCE_BUDGET))
     export = Export.for_path(output, to, features=features, stride=stride)
     folder, joined = _destination(Path(output), export)
     job = Job(folder, ReadOptions(**reading or {}), generating, export)

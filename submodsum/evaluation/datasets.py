@@ -18,7 +18,7 @@ from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, did_you_mean, first_few
 from submodsum.evaluation.selection import segment_lengths
 from submodsum.evaluation.summary import Summary
-from submodsum.features import Clock, Features
+from submodsum.features import Clock, Features, even_picks
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +82,7 @@ class LabelledVideo:
                 f"{self.name} has no features. Give an h5 file or a folder of shots that has them, "
                 "or make them with: submodsum features"
             )
-        evenly = np.arange(len(self.rows)) * self.n_frames // len(self.rows)
-        picks = evenly if self.picks is None else self.picks
+        picks = even_picks(len(self.rows), self.n_frames) if self.picks is None else self.picks
         return Features(Features.of(self.rows).rows, picks, self.clock, self.cuts, self.name)
 
     @property

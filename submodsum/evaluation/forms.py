@@ -24,7 +24,7 @@ def formed(
         raise SubmodsumError(f"{source}: expected numbers in a list, not {values!r:.40}.")
     array = finite(values, source)
     if form not in (None, *FORMS):
-        raise unknown_choice("form", str(form), FORMS)
+        raise unknown_choice("form", form, FORMS)
     if form not in ("intervals", "frames") and array.ndim > 1 and array.shape[1:] != (2,):
         array = np.atleast_1d(array.squeeze())
     known: Any = form or _tell_form(array, np.asarray(values).dtype == bool, sampled)

@@ -62,6 +62,11 @@ class Selector:
         return chosen.reshape(values.shape)
 
 
+def from_zero(scores: np.ndarray) -> np.ndarray:
+    """The same scores, raised just enough that none is negative."""
+    return scores - min(scores.min(), 0)
+
+
 def from_the_least(scores: np.ndarray) -> np.ndarray:
     """The same scores, raised until the least is a little above 0, so that any can be chosen."""
     return scores - scores.min() + (np.ptp(scores) or 1) / len(scores)

@@ -33,7 +33,7 @@ class Comparison:
     @classmethod
     def of(cls, features: Any, served: Any, metric: str, gamma: Any, dtype: Any) -> Comparison:
         if metric not in METRICS:
-            raise unknown_choice("metric", str(metric), METRICS)
+            raise unknown_choice("metric", metric, METRICS)
         if gamma is not None and metric not in ("rbf", "exponential"):
             raise SubmodsumError(f'gamma is for "rbf" and "exponential", and not for {metric!r}.')
         sides = _as_rows(features, served, metric)

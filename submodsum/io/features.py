@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from submodsum.errors import SubmodsumError
-from submodsum.features import Clock, Features
+from submodsum.features import Clock, Features, even_picks
 from submodsum.io.files import PathLike, check_format, conform, replacing
 from submodsum.io.h5 import VideoRecord, segments_between
 from submodsum.timeline import parse_fps
@@ -93,12 +93,10 @@ def features_of_record(record: VideoRecord) -> Features:
         raise SubmodsumError(f"{record.name} has no features. Make them with: submodsum features")
     picks = record.picks
     if picks is None:
-        picks = np.arange(len(rows)) * record.n_frames // len(rows)
-    cuts, settings = None, {}
-    if record.segments is not None:
-        cuts = np.setdiff1d(record.segments, [0, record.n_frames])
-        if record.user_summary is not None or record.gtscore is not None:
-            settings = {"segments": {"method": "own"}}  # a data set's protocol, not shots to split
+        picks = even_picks(len(rows), record.n_frames)
+    cuts, settings = record.cuts, {}
+    if cuts is not None and (record.user_summary is not None or record.gtscore is not None):
+        settings = {"segments": {"method": "own"}}  # a data set's protocol, not shots to split
     clock = Clock(record.n_frames, record.fps)
     return Features(Features.of(rows).rows, picks, clock, cuts, record.name, settings=settings)
 

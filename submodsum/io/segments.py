@@ -92,9 +92,8 @@ def _read_frames(path: Path, clock: Clock, video: str) -> _Stored | None:
         names = h5.h5_names(path)
         keys = [key for key, name in names.items() if Path(name).name == video or len(names) == 1]
         record = h5.read_h5_video(path, keys[0] if len(keys) == 1 else video)
-        if record.segments is None:
+        if (cuts := record.cuts) is None:
             raise SubmodsumError(f"{path}: {record.name} has no change_points.")
-        cuts = np.setdiff1d(record.segments, [0, record.n_frames])
         return _Stored(record.n_frames, cuts.tolist())
     if suffix == ".json":
         if isinstance(document := read_json(path), dict) and "format" in document:

@@ -6,6 +6,7 @@ import numpy as np
 
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.datasets import LabelledVideo
+from submodsum.evaluation.selection import from_zero
 from submodsum.learning.folds import Videos
 from submodsum.metrics.frames import weighted_f1
 
@@ -32,6 +33,6 @@ def learn_brevity(videos: Videos, scores: Iterable[np.ndarray]) -> float:
         task = video.task()
         masks = np.zeros((len(CHOICES), len(task)), bool)
         for mask, brevity in zip(masks, CHOICES, strict=True):
-            mask[task.best_by_scores(row_scores - min(row_scores.min(), 0), brevity)] = True
+            mask[task.best_by_scores(from_zero(row_scores), brevity)] = True
         agreement += weighted_f1(masks, video.unit_shares, task.timeline.durations).mean(axis=1)
     return CHOICES[agreement.round(9).argmax()]

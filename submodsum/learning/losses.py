@@ -43,7 +43,7 @@ def loss_weights(loss: LossChoice) -> dict[Any, float]:
     weights: dict[Any, float] = {}
     for name, weight in given.items():
         if not callable(name) and name not in LOSSES:
-            raise unknown_choice("loss", str(name), LOSSES)
+            raise unknown_choice("loss", name, LOSSES)
         parts = SINGLE_LOSSES if name == "combined" else (name,)
         for part in parts if weight else ():
             weights[part] = weights.get(part, 0) + weight / len(parts) / sum(given.values())

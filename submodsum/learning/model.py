@@ -13,6 +13,7 @@ import numpy as np
 from submodsum.annotations.model import Annotation, fold
 from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.errors import SubmodsumError, first_few, unknown_choice, warn
+from submodsum.evaluation.selection import from_zero
 from submodsum.features import Features
 from submodsum.functions.base import SetFunction
 from submodsum.functions.mixture import Mixture
@@ -184,7 +185,7 @@ def terms_of_features(
     task: Task, scores: np.ndarray, names: Iterable[str], brevity: float
 ) -> dict[str, SetFunction]:
     """Each is divided by the best that it reaches alone."""
-    values = task.unit_values(scores - min(scores.min(), 0), brevity)
+    values = task.unit_values(from_zero(scores), brevity)
     functions = {
         name: Modular(values) if name == "importance" else feature_terms(task, [name])[name]
         for name in names

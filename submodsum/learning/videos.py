@@ -18,7 +18,12 @@ from submodsum.defaults import ANNOTATION_BUDGET
 from submodsum.errors import SubmodsumError
 from submodsum.evaluation.conversions import keyshots_to_intervals
 from submodsum.evaluation.datasets import AnnotatedVideo, LabelledVideo
-from submodsum.evaluation.selection import frame_capacity, scores_to_keyshots, segment_means
+from submodsum.evaluation.selection import (
+    frame_capacity,
+    from_zero,
+    scores_to_keyshots,
+    segment_means,
+)
 from submodsum.evaluation.summary import Summary, as_summaries
 from submodsum.features import Features
 from submodsum.learning.aligning import intervals_on_features, on_timeline
@@ -98,7 +103,7 @@ class TrainingVideo:
             labels.user_scores,
         )
         if summaries is None and scores is not None:
-            summaries = scores_to_keyshots(scores - min(scores.min(), 0), lengths, labels.budget)
+            summaries = scores_to_keyshots(from_zero(scores), lengths, labels.budget)
         if summaries is None:
             return video
         return replace(

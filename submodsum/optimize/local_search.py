@@ -91,7 +91,7 @@ def _swap_until_stable(basket: Basket, moves: Moves, trial: Trial) -> None:
         has_improved = False
         copy(basket.chosen, trial.best)
         for item in listed(trial.best):
-            for is_whole in range(1 + (moves.next_in_block[moves.block_of[item]] >= 0)):
+            for is_whole in range(1 + _is_group(moves, moves.block_of[item])):
                 if not basket.is_free[item]:
                     before = basket.value[0]
                     trial.leaving[0] = 0

@@ -48,7 +48,7 @@ class ReadOptions:
         if self.unit_seconds is not None and self.segments is not None:
             raise SubmodsumError("Give --unit-seconds or --segments, but not both.")
         if self.time_unit not in (None, *TIME_UNITS):
-            raise unknown_choice("time unit", str(self.time_unit), TIME_UNITS)
+            raise unknown_choice("time unit", self.time_unit, TIME_UNITS)
         if self.fps is not None:
             parse_fps(self.fps)
 

@@ -85,7 +85,7 @@ def read_drafts(source: Source, options: ReadOptions) -> list[Draft]:
 def _open(source: Source, options: ReadOptions) -> tuple[Any, str, Any]:
     """The source, its format as far as that is known yet, and its content if it is JSON."""
     if options.format not in (None, *FORMATS):
-        raise unknown_choice("format", str(options.format), FORMATS)
+        raise unknown_choice("format", options.format, FORMATS)
     if not isinstance(source, str | os.PathLike):
         if not hasattr(source, "to_csv") or options.format not in (None, "table", "boris", "epic"):
             raise AnnotationError(

@@ -12,6 +12,7 @@ import numpy as np
 from submodsum.defaults import SUMMARY_BUDGET
 from submodsum.evaluation.datasets import Dataset, LabelledVideo
 from submodsum.evaluation.selection import spread_scores
+from submodsum.features import even_picks
 from submodsum.io.files import PathLike
 from submodsum.io.h5 import VideoRecord, is_ours, read_h5
 
@@ -24,17 +25,19 @@ def read_h5_dataset(path: PathLike, *, features: bool = True) -> Dataset[Labelle
     Videos that share a name go by their keys.
     """
     records = read_h5(path, features=features)
-    shared = {"budget": _usual_budget(path, records.values()), "by_people": not is_ours(path)}
+    by_people = not is_ours(path)
+    budget = SUMMARY_BUDGET if by_people else _own_budget(records.values())
+    shared = {"budget": budget, "by_people": by_people}
     uses = Counter(record.name for record in records.values())
     named = {k: r if uses[r.name] == 1 else replace(r, name=k) for k, r in records.items()}
     return Dataset(Path(path).name, (_video(k, record, **shared) for k, record in named.items()))
 
 
-def _usual_budget(path: PathLike, records: Iterable[VideoRecord]) -> str:
-    """That of the benchmarks, unless the file holds our own, shorter references."""
+def _own_budget(records: Iterable[VideoRecord]) -> str:
+    """That of the benchmarks, unless our references are much shorter."""
     shares = [1 if r.user_summary is None else r.user_summary.mean(axis=1).max() for r in records]
     percent = max(math.ceil(100 * max(shares) - 0.1), 1)  # whole frames add a little
-    return f"{percent}%" if percent <= SHORT_PERCENT and is_ours(path) else SUMMARY_BUDGET
+    return f"{percent}%" if percent <= SHORT_PERCENT else SUMMARY_BUDGET
 
 
 def _frame_scores(record: VideoRecord) -> np.ndarray | None:
@@ -45,12 +48,11 @@ def _frame_scores(record: VideoRecord) -> np.ndarray | None:
     if labels is None:
         return None
     n, picks = record.n_frames, record.picks
-    evenly = np.arange(len(labels)) * n // len(labels)
-    return spread_scores([labels], evenly if picks is None else picks, n)
+    return spread_scores([labels], even_picks(len(labels), n) if picks is None else picks, n)
 
 
 def _video(key: str, record: VideoRecord, **shared: Any) -> LabelledVideo:
-    n, segments = record.n_frames, record.segments
+    n, cuts = record.n_frames, record.cuts
     return LabelledVideo(
         record.name,
         n,
@@ -58,7 +60,7 @@ def _video(key: str, record: VideoRecord, **shared: Any) -> LabelledVideo:
         record.fps,
         user_summaries=record.user_summary,
         user_scores=_frame_scores(record),
-        lengths=None if segments is None else np.diff(np.union1d(segments, [0, n])),
+        lengths=None if cuts is None else np.diff([0, *cuts, n]),
         picks=record.picks,
         rows=record.features,
         **shared,

@@ -70,6 +70,11 @@ class VideoRecord:
             )
 
     @property
+    def cuts(self) -> np.ndarray | None:
+        """The first frame of each new segment. A gap between two segments is one too."""
+        return None if self.segments is None else np.setdiff1d(self.segments, [0, self.n_frames])
+
+    @property
     def change_points(self) -> np.ndarray | None:
         """The segments as the file has them: first and last frame, both inclusive."""
         return None if self.segments is None else self.segments - [0, 1]
